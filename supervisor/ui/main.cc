@@ -1,7 +1,6 @@
 // cordon-ui PORT open|no-open: what `cordon ui` becomes.
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +15,7 @@
 #include "commands/watch/control_client.h"
 #include "config/load.h"
 #include "core/base/files.h"
+#include "core/base/spawn.h"
 #include "core/base/text.h"
 #include "ui/server.h"
 
@@ -23,29 +23,14 @@ namespace cordon::ui {
 namespace {
 
 // In a session of its own, so that Ctrl-C here leaves the browser open.
-void OpenInBrowser(std::string url) {
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    posix_spawn_file_actions_addopen(&files, fd, "/dev/null", O_RDWR, 0);
-  }
-  sigset_t signals;
-  sigfillset(&signals);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-  std::string program = "xdg-open";
-  char* const words[] = {program.data(), url.data(), nullptr};
-  pid_t pid = 0;
-  const int error =
-      posix_spawnp(&pid, words[0], &files, &attributes, words, environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  std::thread([pid, error] {
+void OpenInBrowser(const std::string& url) {
+  const ErrnoOr<pid_t> pid =
+      Spawn({.arguments = {"xdg-open", url},
+             .fds = {kNullDevice, kNullDevice, kNullDevice},
+             .session = SpawnOptions::Session::kNew});
+  std::thread([pid] {
     int status = 0;
-    if (error != 0 || waitpid(pid, &status, 0) < 0 || status != 0) {
+    if (!pid.ok() || waitpid(*pid, &status, 0) < 0 || status != 0) {
       Say("xdg-open started no browser; open the address yourself");
     }
   }).detach();

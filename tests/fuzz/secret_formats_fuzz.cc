@@ -9,6 +9,7 @@
 #include "config/secrets/npmrc.h"
 #include "config/secrets/remotes.h"
 #include "config/secrets/rule_syntax.h"
+#include "core/base/encoding.h"
 #include "core/policy/secrets/placeholder.h"
 #include "relay/secrets/agents/gpg_agent.h"
 #include "relay/secrets/agents/ssh_agent.h"
@@ -23,8 +24,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const absl::string_view input(reinterpret_cast<const char*>(data), size);
   FakeSupervisor supervisor;
   SshAgentFilter agent(supervisor);
-  if (const std::optional<Fields> messages = DecodeFields(input)) {
-    if (EncodeFields(*messages) != input) abort();
+  if (const std::optional<Fields> messages = cordon::DecodeStrings(input)) {
+    if (cordon::EncodeStrings(*messages) != input) abort();
     for (const std::string& message : *messages) {
       if (!agent.Admits(message)) continue;
       if (message[0] != 11 && message[0] != 13 && message[0] != 27) abort();

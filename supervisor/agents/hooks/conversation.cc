@@ -46,10 +46,8 @@ std::vector<std::string> ReadEditFile(const std::string& path) {
 
 std::vector<std::string> PathsIn(const std::string& directory) {
   std::vector<std::string> paths;
-  if (const auto names = ListDirectory(AT_FDCWD, directory); names.ok()) {
-    for (const std::string& name : *names)
-      paths.push_back(JoinPath(directory, name));
-  }
+  for (const std::string& name : NamesIn(AT_FDCWD, directory))
+    paths.push_back(JoinPath(directory, name));
   return paths;
 }
 

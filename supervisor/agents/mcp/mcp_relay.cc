@@ -19,7 +19,9 @@
 #include "absl/time/clock.h"
 #include "core/base/fd.h"
 #include "core/base/processes.h"
+#include "core/base/spawn.h"
 #include "core/base/text.h"
+#include "core/base/unix_socket.h"
 
 namespace cordon::agents {
 namespace {
@@ -48,22 +50,18 @@ struct ServerProcess {
 
 // In a session of its own, so that it has no terminal to share with the agent
 // and can be ended with all its children.
-absl::StatusOr<ServerProcess> SpawnServer(std::vector<std::string> command) {
-  int input[2];
-  if (pipe2(input, O_CLOEXEC) != 0) return ErrnoError("pipe");
-  const UniqueFd its_input(input[0]);
-  ServerProcess server = {.input = UniqueFd(input[1])};
-  int output[2];
-  if (pipe2(output, O_CLOEXEC) != 0) return ErrnoError("pipe");
-  const UniqueFd its_output(output[1]);
-  server.output.Reset(output[0]);
+absl::StatusOr<ServerProcess> SpawnServer(
+    const std::vector<std::string>& command) {
+  ASSIGN_OR_RETURN(FdPair input, MakePipe().ToStatusOr("pipe"));
+  ASSIGN_OR_RETURN(FdPair output, MakePipe().ToStatusOr("pipe"));
+  ServerProcess server = {.input = std::move(input[1]),
+                          .output = std::move(output[0])};
 
-  std::vector<char*> argv(command.size() + 1);
-  for (size_t i = 0; i < command.size(); ++i) argv[i] = command[i].data();
+  const std::vector<char*> argv = NullTerminated(command);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, its_input.get(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, its_output.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, input[0].get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output[1].get(), STDOUT_FILENO);
   sigset_t defaults;
   sigemptyset(&defaults);
   sigaddset(&defaults, SIGPIPE);

@@ -160,7 +160,8 @@ class ShellRun {
     }
     ASSIGN_OR_RETURN(const std::unique_ptr<Approver> service,
                      OpenApprovalService(run, rules_, asking_, terminal.get()));
-    return SettleOrAsk(*service, request_);
+    UnhurriedWaiter waiter;
+    return service->SettleOrAsk(request_, waiter);
   }
 
   const Rules& rules_;

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <netinet/in.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -20,7 +19,7 @@
 #include "core/base/files.h"
 #include "core/base/installation.h"
 #include "core/base/path.h"
-#include "core/confine/command_image.h"
+#include "core/base/spawn.h"
 #include "core/confine/helper_process.h"
 #include "core/events/run_store.h"
 
@@ -117,18 +116,10 @@ absl::StatusOr<std::string> SpawnProbes(const std::string& home,
   const std::vector<std::string> variables = {"HOME=" + home};
   ASSIGN_OR_RETURN(const UniqueFd out, MakeMemoryFile(""));
   ASSIGN_OR_RETURN(const UniqueFd err, MakeMemoryFile(""));
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, out.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, err.get(), STDERR_FILENO);
-  posix_spawn_file_actions_addchdir_np(&actions, project.c_str());
-  pid_t pid;
-  const int error = posix_spawn(&pid, cordon.c_str(), &actions, nullptr,
-                                NullTerminated(words).data(),
-                                NullTerminated(variables).data());
-  posix_spawn_file_actions_destroy(&actions);
-  RETURN_IF_ERROR(absl::ErrnoToStatus(error, cordon));
+  ASSIGN_OR_RETURN(
+      const pid_t pid,
+      Spawn({words, variables, {kNullDevice, out.get(), err.get()}, project})
+          .ToStatusOr(cordon));
   int status = 0;
   waitpid(pid, &status, 0);
   ASSIGN_OR_RETURN(

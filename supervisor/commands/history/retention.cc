@@ -42,10 +42,8 @@ constexpr absl::string_view kRemovedFolder = "removed";
 
 std::vector<std::string> PathsIn(const std::string& directory) {
   std::vector<std::string> paths;
-  if (const auto names = ListDirectory(AT_FDCWD, directory); names.ok()) {
-    for (const std::string& name : *names) {
-      paths.push_back(JoinPath(directory, name));
-    }
+  for (const std::string& name : NamesIn(AT_FDCWD, directory)) {
+    paths.push_back(JoinPath(directory, name));
   }
   return paths;
 }

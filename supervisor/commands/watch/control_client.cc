@@ -18,6 +18,7 @@
 #include "core/base/files.h"
 #include "core/base/nesting.h"
 #include "core/base/path.h"
+#include "core/base/unix_socket.h"
 #include "core/events/run_store.h"
 
 namespace cordon {
@@ -40,10 +41,8 @@ absl::Status DoesNotReply(const std::string& run_id) {
 absl::StatusOr<UniqueFd> SendToRun(int directory_fd, const std::string& run_id,
                                    const std::string& line) {
   UniqueFd fd(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-  const sockaddr_un address = ControlAddress(directory_fd, run_id);
   if (fd.valid() &&
-      connect(fd.get(), reinterpret_cast<const sockaddr*>(&address),
-              sizeof address) == 0 &&
+      ConnectUnix(fd.get(), JoinPath(PathOfFd(directory_fd), run_id)).ok() &&
       send(fd.get(), line.data(), line.size(), MSG_NOSIGNAL) > 0) {
     return fd;
   }
@@ -63,7 +62,7 @@ absl::StatusOr<std::vector<Exchange>> SendToRuns(
   if (!directory.valid() && errno == ENOENT) return exchanges;
   if (!directory.valid()) return ErrnoError(path);
   const auto ids = ListDirectory(directory.get(), ".");
-  if (!ids.ok()) return absl::ErrnoToStatus(ids.status().value(), path);
+  if (!ids.ok()) return ids.status().ToStatus(path);
 
   const std::string line = EncodeControlRequest(request);
   for (const std::string& id : *ids) {

@@ -96,9 +96,8 @@ std::vector<std::string> ProfilePaths::Existing(absl::string_view entry) {
     if (!found.exists) continue;
     if (!starred) {
       existing.push_back(found.name);
-    } else if (const auto names = ListDirectory(AT_FDCWD, found.target());
-               names.ok()) {
-      for (const std::string& name : *names) {
+    } else {
+      for (const std::string& name : NamesIn(AT_FDCWD, found.target())) {
         if (NameMatches(pattern, name)) {
           existing.push_back(JoinPath(found.target(), name));
         }

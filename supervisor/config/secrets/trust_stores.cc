@@ -33,10 +33,7 @@ class PemFiles {
   }
 
   void AppendFolder(const std::string& folder, std::string& pem) {
-    const ErrnoOr<std::vector<std::string>> names =
-        ListDirectory(AT_FDCWD, folder);
-    if (!names.ok()) return;
-    for (const std::string& name : *names) {
+    for (const std::string& name : NamesIn(AT_FDCWD, folder)) {
       Append(JoinPath(folder, name), pem).IgnoreError();
     }
   }

@@ -247,10 +247,4 @@ absl::StatusOr<std::unique_ptr<Approver>> OpenApprovalService(
                                            std::move(log_copy));
 }
 
-Outcome SettleOrAsk(Approver& approver, const Request& request) {
-  UnhurriedWaiter waiter;
-  const Outcome outcome = approver.Settle(request);
-  return outcome == Outcome::kAsk ? approver.Ask(request, waiter) : outcome;
-}
-
 }  // namespace cordon

@@ -34,9 +34,6 @@ absl::StatusOr<std::unique_ptr<Approver>> OpenApprovalService(
     const RunInfo& run, const Rules& rules, const ApprovalOptions& options,
     Terminal* terminal);
 
-// Settles a request, asking if need be, for a caller that can simply wait.
-Outcome SettleOrAsk(Approver& approver, const Request& request);
-
 }  // namespace cordon
 
 #endif  // CORDON_CORE_APPROVAL_APPROVAL_SERVICE_H_

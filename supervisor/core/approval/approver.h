@@ -53,6 +53,12 @@ class Approver {
   // request becomes outdated, logs nothing and returns kAsk.
   virtual Outcome Ask(const Request& request, Waiter& waiter) = 0;
 
+  // For a caller that holds no lock, and so can simply wait.
+  Outcome SettleOrAsk(const Request& request, Waiter& waiter) {
+    const Outcome outcome = Settle(request);
+    return outcome == Outcome::kAsk ? Ask(request, waiter) : outcome;
+  }
+
   // Tells the user something that is not a refusal. Repeats are folded.
   virtual void Tell(const std::string& message) = 0;
 

@@ -1,9 +1,6 @@
 #include "core/approval/control_protocol.h"
 
-#include <sys/socket.h>
-
 #include "absl/strings/str_cat.h"
-#include "core/base/files.h"
 #include "core/base/path.h"
 
 namespace cordon {
@@ -25,13 +22,6 @@ std::string ControlDirectory(const UserDirs& dirs) {
 
 std::string WatchersPath(const UserDirs& dirs) {
   return JoinPath(dirs.state, "watchers");
-}
-
-sockaddr_un ControlAddress(int directory_fd, const std::string& run_id) {
-  sockaddr_un address = {.sun_family = AF_UNIX};
-  JoinPath(PathOfFd(directory_fd), run_id)
-      .copy(address.sun_path, sizeof address.sun_path - 1);
-  return address;
 }
 
 absl::StatusOr<ControlRequest> DecodeControlRequest(absl::string_view line) {

@@ -5,8 +5,6 @@
 #ifndef CORDON_CORE_APPROVAL_CONTROL_PROTOCOL_H_
 #define CORDON_CORE_APPROVAL_CONTROL_PROTOCOL_H_
 
-#include <sys/un.h>
-
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,10 +26,6 @@ std::string ControlDirectory(const UserDirs& dirs);
 
 // STATE/watchers. Whoever shows questions to a person holds its presence lock.
 std::string WatchersPath(const UserDirs& dirs);
-
-// Goes through a descriptor of the control directory, since sun_path is too
-// short for some home directories.
-sockaddr_un ControlAddress(int directory_fd, const std::string& run_id);
 
 struct ControlRequest {
   // The question to answer, and the answer; or neither, to list the questions.

@@ -11,6 +11,7 @@
 #include "core/base/files.h"
 #include "core/base/path.h"
 #include "core/base/processes.h"
+#include "core/base/unix_socket.h"
 
 namespace cordon {
 namespace {
@@ -63,12 +64,11 @@ absl::StatusOr<std::unique_ptr<ControlServer>> ControlServer::Start(
   server->path_ = JoinPath(directory, run_id);
   server->listener_.Reset(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const int listener = server->listener_.get();
-  const sockaddr_un address = ControlAddress(directory_fd.get(), run_id);
+
   // bind() gives the name the socket's own mode.
   if (listener < 0 || fchmod(listener, kPrivateFileMode) != 0 ||
-      bind(listener, reinterpret_cast<const sockaddr*>(&address),
-           sizeof address) != 0 ||
-      listen(listener, 64) != 0) {
+      !ListenUnix(listener, JoinPath(PathOfFd(directory_fd.get()), run_id))
+           .ok()) {
     return ErrnoError(server->path_);
   }
   server->thread_ = std::thread(&ControlServer::AcceptClients, server.get());

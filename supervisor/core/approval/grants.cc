@@ -105,7 +105,7 @@ absl::StatusOr<std::vector<SavedGrant>> ListGrants(
       ListDirectory(AT_FDCWD, directory);
   if (!names.ok()) {
     if (names.status().value() == ENOENT) return grants;
-    return absl::ErrnoToStatus(names.status().value(), directory);
+    return names.status().ToStatus(directory);
   }
   for (const std::string& name : *names) {
     if (!IsGrantId(name)) continue;

@@ -2,8 +2,10 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <linux/openat2.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <climits>
@@ -108,6 +110,19 @@ ErrnoOr<std::vector<std::string>> ListDirectory(int directory_fd,
       at += entry->d_reclen;
     }
   }
+}
+
+std::vector<std::string> NamesIn(int directory_fd, const std::string& path) {
+  return ListDirectory(directory_fd, path).value_or({});
+}
+
+ErrnoOr<UniqueFd> OpenWithoutLinks(int directory, const std::string& path,
+                                   int flags, uint64_t restrictions) {
+  const open_how how = {.flags = static_cast<unsigned>(flags),
+                        .resolve = RESOLVE_NO_SYMLINKS | restrictions};
+  UniqueFd fd(syscall(SYS_openat2, directory, path.c_str(), &how, sizeof how));
+  if (!fd.valid()) return Errno::Last();
+  return fd;
 }
 
 ErrnoOr<std::string> ReadLink(int directory_fd, const std::string& path) {

@@ -7,6 +7,7 @@
 #include <sys/types.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,14 @@ absl::Status MakeDirectories(const std::string& path,
 // The names in a directory, without "." and "..", in no particular order.
 ErrnoOr<std::vector<std::string>> ListDirectory(int directory_fd,
                                                 const std::string& path);
+
+// Likewise, but none if it cannot be listed.
+std::vector<std::string> NamesIn(int directory_fd, const std::string& path);
+
+// openat, but ELOOP if any name in `path` is a link. `restrictions` are more of
+// openat2's RESOLVE_ flags.
+ErrnoOr<UniqueFd> OpenWithoutLinks(int directory, const std::string& path,
+                                   int flags, uint64_t restrictions = 0);
 
 ErrnoOr<std::string> ReadLink(int directory_fd, const std::string& path);
 

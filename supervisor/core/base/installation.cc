@@ -9,11 +9,7 @@
 namespace cordon {
 
 absl::StatusOr<std::string> OwnExecutable() {
-  ErrnoOr<std::string> path = ReadLink(AT_FDCWD, "/proc/self/exe");
-  if (!path.ok()) {
-    return absl::ErrnoToStatus(path.status().value(), "/proc/self/exe");
-  }
-  return *std::move(path);
+  return ReadLink(AT_FDCWD, "/proc/self/exe").ToStatusOr("/proc/self/exe");
 }
 
 absl::StatusOr<std::string> FindInstalledFile(absl::string_view name) {

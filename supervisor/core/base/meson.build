@@ -1,5 +1,6 @@
 sources += files(
   'borrowing_child.cc',
+  'encoding.cc',
   'file_info.cc',
   'files.cc',
   'installation.cc',
@@ -9,8 +10,10 @@ sources += files(
   'packet.cc',
   'path.cc',
   'processes.cc',
+  'spawn.cc',
   'status.cc',
   'text.cc',
+  'unix_socket.cc',
   'user_dirs.cc',
   'wrap.cc',
 )

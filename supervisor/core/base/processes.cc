@@ -1,6 +1,7 @@
 #include "core/base/processes.h"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -55,12 +56,14 @@ std::vector<std::string> ArgumentsOf(pid_t pid, size_t most_bytes) {
   return absl::StrSplit(text, '\0');
 }
 
+UniqueFd OpenPidfd(pid_t pid, unsigned flags) {
+  return UniqueFd(syscall(SYS_pidfd_open, pid, flags));
+}
+
 std::vector<pid_t> AllProcesses() {
   std::vector<pid_t> pids;
-  if (const auto names = ListDirectory(AT_FDCWD, "/proc"); names.ok()) {
-    for (const std::string& name : *names) {
-      if (pid_t pid; absl::SimpleAtoi(name, &pid)) pids.push_back(pid);
-    }
+  for (const std::string& name : NamesIn(AT_FDCWD, "/proc")) {
+    if (pid_t pid; absl::SimpleAtoi(name, &pid)) pids.push_back(pid);
   }
   return pids;
 }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "core/base/fd.h"
 
 namespace cordon {
 
@@ -31,6 +32,8 @@ std::optional<ProcessInfo> DescribeProcess(pid_t pid);
 
 // The last is cut short if they take more than `most_bytes`.
 std::vector<std::string> ArgumentsOf(pid_t pid, size_t most_bytes = 8 << 20);
+
+UniqueFd OpenPidfd(pid_t pid, unsigned flags = 0);
 
 std::vector<pid_t> AllProcesses();
 

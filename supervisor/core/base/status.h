@@ -14,11 +14,6 @@
 
 namespace cordon {
 
-// "`what`: No such file or directory", from the current errno.
-inline absl::Status ErrnoError(absl::string_view what) {
-  return absl::ErrnoToStatus(errno, what);
-}
-
 // `status` with "`context`: " before its message.
 absl::Status Annotate(const absl::Status& status, absl::string_view context);
 
@@ -33,10 +28,16 @@ class [[nodiscard]] Errno {
 
   bool ok() const { return value_ == 0; }
   int value() const { return value_; }
+  // OK, or "`what`: No such file or directory".
+  absl::Status ToStatus(absl::string_view what) const;
 
  private:
   int value_ = 0;
 };
+
+inline absl::Status ErrnoError(absl::string_view what) {
+  return Errno::Last().ToStatus(what);
+}
 
 template <typename T>
 class [[nodiscard]] ErrnoOr {
@@ -55,6 +56,14 @@ class [[nodiscard]] ErrnoOr {
   T&& operator*() && { return *std::move(value_); }
   T* operator->() { return &*value_; }
   const T* operator->() const { return &*value_; }
+
+  T value_or(T otherwise) && {
+    return std::move(value_).value_or(std::move(otherwise));
+  }
+  absl::StatusOr<T> ToStatusOr(absl::string_view what) && {
+    if (!ok()) return error_.ToStatus(what);
+    return *std::move(value_);
+  }
 
  private:
   std::optional<T> value_;

@@ -19,7 +19,7 @@ namespace cordon {
 struct MountPlan {
   struct View {
     std::string path;
-    std::string text;  // Shown in place of the file's own. Holds no NUL.
+    std::string text;  // Shown in place of the file's own.
   };
 
   std::vector<View> views;

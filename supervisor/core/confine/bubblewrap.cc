@@ -4,6 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
+#include "core/base/spawn.h"
 #include "core/confine/backends.h"
 #include "core/confine/command_image.h"
 #include "core/confine/init.h"

@@ -27,6 +27,8 @@ Errno KeepOnly(uint32_t capabilities) {
 
 }  // namespace
 
+Errno DropAllCapabilities() { return KeepOnly(0); }
+
 Errno DropCommandCapabilities() {
   // Under no_new_privs, exec cannot bring back what is dropped here.
   return KeepOnly(geteuid() == 0 ? kRootKeeps : 0);

@@ -14,6 +14,8 @@ Errno DropCommandCapabilities();
 // tree's processes. Affects the calling thread and those it starts later.
 Errno DropSupervisorCapabilities();
 
+Errno DropAllCapabilities();
+
 }  // namespace cordon
 
 #endif  // CORDON_CORE_CONFINE_CAPABILITIES_H_

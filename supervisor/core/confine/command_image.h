@@ -31,9 +31,6 @@ struct CommandImage {
 absl::StatusOr<UniqueFd> StoreImage(const CommandImage& image);
 absl::StatusOr<CommandImage> LoadImage(int fd);
 
-// For exec. Valid while `strings` is.
-std::vector<char*> NullTerminated(const std::vector<std::string>& strings);
-
 }  // namespace cordon
 
 #endif  // CORDON_CORE_CONFINE_COMMAND_IMAGE_H_

@@ -22,7 +22,7 @@ constexpr uint32_t kLastReviewedNumber = 471;
 constexpr uint32_t kFirstForeignNumber = 0x0f0000;
 #else
 // From here on x86-64 has the x32 table, which counts as foreign.
-constexpr uint32_t kFirstForeignNumber = 0x40000000;
+constexpr uint32_t kFirstForeignNumber = kFirstX32Call;
 #endif
 
 // libseccomp has no rule for a range of numbers, so this goes before its

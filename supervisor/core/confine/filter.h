@@ -1,6 +1,7 @@
 #ifndef CORDON_CORE_CONFINE_FILTER_H_
 #define CORDON_CORE_CONFINE_FILTER_H_
 
+#include <linux/audit.h>
 #include <linux/filter.h>
 
 #include <cstdint>
@@ -10,6 +11,17 @@
 #include "core/confine/confinement.h"
 
 namespace cordon {
+
+#if defined(__x86_64__)
+inline constexpr uint32_t kOwnArchitecture = AUDIT_ARCH_X86_64;
+#elif defined(__aarch64__)
+inline constexpr uint32_t kOwnArchitecture = AUDIT_ARCH_AARCH64;
+#else
+#error "Cordon runs on x86-64 and AArch64."
+#endif
+
+// The x32 ABI shares x86-64's architecture, and has its numbers from here.
+inline constexpr uint32_t kFirstX32Call = 0x40000000;
 
 // A condition on a register argument.
 struct ArgumentTest {

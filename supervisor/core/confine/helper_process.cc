@@ -1,8 +1,6 @@
 #include "core/confine/helper_process.h"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -15,77 +13,43 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/installation.h"
 #include "core/base/packet.h"
+#include "core/base/processes.h"
+#include "core/base/spawn.h"
+#include "core/base/unix_socket.h"
 
 namespace cordon {
-namespace {
-
-ErrnoOr<pid_t> SpawnHelper(std::vector<std::string> words, int channel) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  // Not even LD_LIBRARY_PATH: it may name a directory that the run has written
-  // to by now, and libraries are loaded before the helper is confined.
-  char* environment[] = {nullptr};
-
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, channel, kHelperChannelFd);
-  posix_spawn_file_actions_addclosefrom_np(&files, kHelperChannelFd + 1);
-  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    posix_spawn_file_actions_addopen(&files, fd, "/dev/null", O_RDWR, 0);
-  }
-  posix_spawn_file_actions_addchdir_np(&files, "/");
-
-  // In a session of its own, Ctrl-C and Ctrl-Z at the terminal do not reach it.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-
-  pid_t pid;
-  const int error = posix_spawn(&pid, arguments[0], &files, &attributes,
-                                arguments.data(), environment);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) return Errno(error);
-  return pid;
-}
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<HelperProcess>> HelperProcess::Start(
     const HelperCommand& command) {
-  std::vector<std::string> words = {command.program};
-  if (!absl::StartsWith(command.program, "/")) {
-    ASSIGN_OR_RETURN(words[0], FindInstalledFile(command.program));
-  }
-  words.insert(words.end(), command.arguments.begin(), command.arguments.end());
   const std::string failure = absl::StrCat("cannot start ", command.program);
-
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
-    return ErrnoError(failure);
+  ASSIGN_OR_RETURN(FdPair ends, MakeSocketPair().ToStatusOr(failure));
+  SpawnOptions options = {
+      .arguments = command.arguments,
+      // Not even LD_LIBRARY_PATH: it may name a directory that the run has
+      // written to by now, and libraries are loaded before the helper is
+      // confined.
+      .environment = std::vector<std::string>(),
+      .fds = {kNullDevice, kNullDevice, kNullDevice, ends[1].get()},
+      .directory = "/",
+      .session = SpawnOptions::Session::kNew};
+  std::string program = command.program;
+  if (!absl::StartsWith(program, "/")) {
+    ASSIGN_OR_RETURN(program, FindInstalledFile(program));
   }
+  options.arguments.insert(options.arguments.begin(), program);
   std::unique_ptr<HelperProcess> helper(new HelperProcess);
-  helper->channel_.Reset(ends[0]);
-  UniqueFd helper_end(ends[1]);
+  helper->channel_ = std::move(ends[0]);
 
   std::promise<ErrnoOr<pid_t>> promise;
   std::future<ErrnoOr<pid_t>> spawned = promise.get_future();
   helper->parent_ = std::thread([&, promise = std::move(promise)]() mutable {
-    const ErrnoOr<pid_t> pid = SpawnHelper(words, helper_end.get());
-    if (pid.ok()) helper->pidfd_.Reset(syscall(SYS_pidfd_open, *pid, 0));
+    const ErrnoOr<pid_t> pid = Spawn(options);
+    if (pid.ok()) helper->pidfd_ = OpenPidfd(*pid);
     promise.set_value(pid);
     if (pid.ok()) TEMP_FAILURE_RETRY(waitpid(*pid, nullptr, 0));
   });
-  const ErrnoOr<pid_t> pid = spawned.get();
-  if (!pid.ok()) return absl::ErrnoToStatus(pid.status().value(), failure);
-  helper->pid_ = *pid;
-  helper_end.Reset();
+  ASSIGN_OR_RETURN(helper->pid_, spawned.get().ToStatusOr(failure));
+  ends[1].Reset();
 
   const ErrnoOr<Message> first = ReceiveMessage(helper->channel());
   if (!first.ok() || first->bytes.empty()) {

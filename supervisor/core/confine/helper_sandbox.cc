@@ -1,7 +1,6 @@
 #include "core/confine/helper_sandbox.h"
 
 #include <fcntl.h>
-#include <linux/capability.h>
 #include <linux/sockios.h>
 #include <netinet/in.h>
 #include <sched.h>
@@ -9,7 +8,6 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -17,6 +15,7 @@
 #include <memory>
 
 #include "core/base/packet.h"
+#include "core/confine/capabilities.h"
 #include "core/confine/helper_process.h"
 #include "core/confine/landlock.h"
 
@@ -115,8 +114,6 @@ absl::Status InstallHelperFilter(HelperOpens opens) {
 
 absl::Status ConfineHelper(const std::vector<std::string>& readable,
                            int landlock_abi) {
-  __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
-  __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {};
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) {
     return ErrnoError("no_new_privs");
   }
@@ -132,7 +129,7 @@ absl::Status ConfineHelper(const std::vector<std::string>& readable,
     }
     if (!RestrictSelf(ruleset.fd()).ok()) return ErrnoError("Landlock");
   }
-  if (syscall(SYS_capset, &header, none) != 0) return ErrnoError("capset");
+  RETURN_IF_ERROR(DropAllCapabilities().ToStatus("capset"));
   return InstallHelperFilter(kernel.covers_writes() && !readable.empty()
                                  ? HelperOpens::kForReading
                                  : HelperOpens::kNothing);

@@ -16,6 +16,7 @@
 #include "core/base/files.h"
 #include "core/base/packet.h"
 #include "core/base/processes.h"
+#include "core/base/unix_socket.h"
 #include "core/confine/command_image.h"
 #include "core/confine/init_protocol.h"
 #include "core/confine/landlock.h"
@@ -71,11 +72,10 @@ class Init {
     // group must not take init along before it has cleaned up.
     Require(setsid() >= 0, "setsid");
 
-    int ends[2];
-    Require(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0,
-            "socketpair");
-    socket_requests_.Reset(ends[0]);
-    Report(Kind::kReady, 0, UniqueFd(ends[1]).get());
+    ErrnoOr<FdPair> ends = MakeSocketPair();
+    Require(ends.ok(), "socketpair");
+    socket_requests_ = std::move(ends->front());
+    Report(Kind::kReady, 0, ends->back().get());
   }
 
   void ObeySupervisor() {

@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "core/base/encoding.h"
 #include "core/base/files.h"
 #include "core/confine/backends.h"
 #include "core/confine/init.h"
@@ -18,12 +19,6 @@ namespace cordon {
 namespace {
 
 constexpr unsigned long kInert = MS_NOSUID | MS_NODEV | MS_NOEXEC;
-
-// The mount plan is sent as fields that each end in a NUL: the private /tmp,
-// then paths that start with one of these. A view's text follows its path.
-constexpr char kDirectoryTag = 'd';
-constexpr char kFileTag = 'f';
-constexpr char kViewTag = 'v';
 
 absl::Status WriteProcessFile(pid_t pid, absl::string_view name,
                               absl::string_view text) {
@@ -71,16 +66,12 @@ MountPlan ReceiveMountPlan(int init_end) {
   const absl::StatusOr<std::string> text =
       ReadAll(received->fd.get(), SIZE_MAX);
   if (!text.ok()) FailInit(init_end, "reading the mount plan");
-  const std::vector<std::string> fields = absl::StrSplit(*text, '\0');
-  MountPlan plan = {.private_tmp = fields.front()};
-  for (size_t i = 1; i + 1 < fields.size(); ++i) {
-    std::string path = fields[i].substr(1);
-    if (fields[i][0] == kViewTag) {
-      plan.views.push_back({std::move(path), fields[++i]});
-    } else {
-      (fields[i][0] == kFileTag ? plan.covered_files : plan.covered_directories)
-          .push_back(std::move(path));
-    }
+  const std::vector<std::string> parts = DecodeStrings(*text).value();
+  MountPlan plan = {.covered_files = DecodeStrings(parts[0]).value(),
+                    .covered_directories = DecodeStrings(parts[1]).value(),
+                    .private_tmp = parts[2]};
+  for (size_t i = 3; i < parts.size(); i += 2) {
+    plan.views.push_back({parts[i], parts[i + 1]});
   }
   return plan;
 }
@@ -172,17 +163,13 @@ absl::StatusOr<SpawnedInit> SpawnInNamespaces(const SpawnRequest& request) {
 }
 
 absl::Status SendMountPlan(int supervisor_end, const MountPlan& plan) {
-  std::string text = plan.private_tmp + '\0';
-  for (const std::string& path : plan.covered_directories) {
-    text += kDirectoryTag + path + '\0';
-  }
-  for (const std::string& path : plan.covered_files) {
-    text += kFileTag + path + '\0';
-  }
+  std::vector<std::string> parts = {EncodeStrings(plan.covered_files),
+                                    EncodeStrings(plan.covered_directories),
+                                    plan.private_tmp};
   for (const MountPlan::View& view : plan.views) {
-    text += kViewTag + view.path + '\0' + view.text + '\0';
+    parts.insert(parts.end(), {view.path, view.text});
   }
-  ASSIGN_OR_RETURN(const UniqueFd file, MakeMemoryFile(text));
+  ASSIGN_OR_RETURN(const UniqueFd file, MakeMemoryFile(EncodeStrings(parts)));
   // If init has already failed, it has said why.
   static_cast<void>(SendInitMessage(
       supervisor_end, InitMessage::Kind::kMountPlan, 0, file.get()));

@@ -30,16 +30,15 @@ bool IsCrowdedAt(int directory, const std::string& name) {
 // Subdirectories and executable files, those that start with a dot first: tools
 // install themselves there.
 std::vector<std::string> ListProgramEntries(int directory) {
-  ErrnoOr<std::vector<std::string>> names = ListDirectory(directory, ".");
-  if (!names.ok()) return {};
-  std::erase_if(*names, [directory](const std::string& name) {
+  std::vector<std::string> names = NamesIn(directory, ".");
+  std::erase_if(names, [directory](const std::string& name) {
     const ErrnoOr<FileInfo> info = StatAt(directory, name);
     return !info.ok() || info->is_symlink() || (info->mode & 0111) == 0;
   });
-  std::partition(names->begin(), names->end(),
+  std::partition(names.begin(), names.end(),
                  [](const std::string& name) { return name[0] == '.'; });
-  names->resize(std::min(names->size(), kMostProgramEntries));
-  return *std::move(names);
+  names.resize(std::min(names.size(), kMostProgramEntries));
+  return names;
 }
 
 }  // namespace

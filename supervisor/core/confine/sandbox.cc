@@ -1,27 +1,24 @@
 #include "core/confine/sandbox.h"
 
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include "absl/strings/ascii.h"
 #include "core/base/files.h"
 #include "core/base/packet.h"
 #include "core/base/processes.h"
+#include "core/base/unix_socket.h"
 #include "core/confine/start_command.h"
 
 namespace cordon {
 
 absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Begin(
     Backend backend, const std::vector<int>& inherited_fds) {
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
-    return ErrnoError("socketpair");
-  }
+  ASSIGN_OR_RETURN(FdPair ends, MakeSocketPair().ToStatusOr("socketpair"));
   std::unique_ptr<Sandbox> sandbox(new Sandbox);
-  sandbox->control_.Reset(ends[0]);
-  sandbox->init_end_.Reset(ends[1]);
-  sandbox->request_ = {backend, inherited_fds, ends[1]};
+  sandbox->request_ = {backend, inherited_fds, ends[1].get()};
+  sandbox->control_ = std::move(ends[0]);
+  sandbox->init_end_ = std::move(ends[1]);
   if (backend == Backend::kNative || backend == Backend::kShim) {
     ASSIGN_OR_RETURN(sandbox->init_, SpawnInNamespaces(sandbox->request_));
   } else if (backend == Backend::kPortable) {
@@ -94,7 +91,7 @@ absl::Status Sandbox::Start(const CommandImage& image, const Ruleset* ruleset,
   }
   hand_over(Kind::kStart, 0, stored.get());
   if (!error.ok() && error.value() != EPIPE) {
-    return absl::ErrnoToStatus(error.value(), "starting the command");
+    return error.ToStatus("starting the command");
   }
   return absl::OkStatus();
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/base/borrowing_child.h"
+#include "core/base/spawn.h"
 #include "core/confine/capabilities.h"
 #include "core/confine/landlock.h"
 

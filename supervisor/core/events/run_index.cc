@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "core/base/encoding.h"
 #include "core/base/file_info.h"
 #include "core/base/files.h"
 #include "core/base/hash.h"
@@ -39,11 +40,6 @@ std::string RunIndexPath(const UserDirs& dirs) {
 
 off_t OffsetOfEntry(uint64_t position) {
   return sizeof(RunIndexHeader) + position * sizeof(RunIndexEntry);
-}
-
-template <typename T>
-absl::string_view BytesOf(const T* objects, size_t count = 1) {
-  return {reinterpret_cast<const char*>(objects), count * sizeof(T)};
 }
 
 RunIndexHeader HeaderFor(int runs, uint64_t entries) {
@@ -105,7 +101,7 @@ absl::StatusOr<std::vector<RunIndexEntry>> CurrentEntries(const UserDirs& dirs,
   }).IgnoreError();
   const std::string runs = RunsDirectory(dirs);
   ErrnoOr<std::vector<std::string>> ids = ListDirectory(AT_FDCWD, runs);
-  if (!ids.ok()) return absl::ErrnoToStatus(ids.status().value(), runs);
+  if (!ids.ok()) return ids.status().ToStatus(runs);
   std::sort(ids->begin(), ids->end());
   std::vector<RunIndexEntry> entries;
   for (const std::string& id : *ids) {
@@ -123,8 +119,8 @@ absl::StatusOr<std::vector<RunIndexEntry>> CurrentEntries(const UserDirs& dirs,
 // The index is only a cache, so a full or read-only disk is no error.
 void SaveIndex(const UserDirs& dirs, const RunIndexHeader& header,
                const std::vector<RunIndexEntry>& entries) {
-  std::string bytes(BytesOf(&header));
-  bytes.append(std::string(BytesOf(entries.data(), entries.size())));
+  std::string bytes(RawBytes(&header));
+  bytes.append(std::string(RawBytes(entries.data(), entries.size())));
   WriteFileAtomically(RunIndexPath(dirs), bytes).IgnoreError();
 }
 

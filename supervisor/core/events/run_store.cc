@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -64,11 +65,9 @@ RunInfo RunWithoutRecord(const UserDirs& dirs, const std::string& id) {
 
 // A run writes its whole record before any other file.
 bool HasBegun(const RunInfo& run) {
-  const auto names = ListDirectory(AT_FDCWD, run.directory);
-  return names.ok() &&
-         std::any_of(names->begin(), names->end(), [](const std::string& name) {
-           return name != kRecordName;
-         });
+  return absl::c_any_of(
+      NamesIn(AT_FDCWD, run.directory),
+      [](const std::string& name) { return name != kRecordName; });
 }
 
 // NotFound unless the record's first line is whole.

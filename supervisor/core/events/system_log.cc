@@ -1,24 +1,22 @@
 #include "core/events/system_log.h"
 
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <syslog.h>
 #include <unistd.h>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "core/base/unix_socket.h"
 
 namespace cordon {
 
 bool SystemLog::Connect() {
   socket_.Reset(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
-  sockaddr_un address = {.sun_family = AF_UNIX};
-  socket_path_.copy(address.sun_path, sizeof address.sun_path - 1);
+
   const timeval call_timeout = {.tv_usec = 250'000};
   if (setsockopt(socket_.get(), SOL_SOCKET, SO_SNDTIMEO, &call_timeout,
                  sizeof call_timeout) != 0 ||
-      connect(socket_.get(), reinterpret_cast<sockaddr*>(&address),
-              sizeof address) != 0) {
+      !ConnectUnix(socket_.get(), socket_path_).ok()) {
     socket_.Reset();
   }
   return socket_.valid();

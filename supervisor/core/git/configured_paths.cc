@@ -95,9 +95,7 @@ class ConfiguredPathList {
 
   // People link hooks to scripts that they keep in the work tree.
   void AddLinkedHooks(const std::string& hooks) {
-    const auto names = ListDirectory(AT_FDCWD, hooks);
-    if (!names.ok()) return;
-    for (const std::string& name : *names) {
+    for (const std::string& name : NamesIn(AT_FDCWD, hooks)) {
       if (!absl::EndsWith(name, ".sample")) AddIfLink(JoinPath(hooks, name));
     }
   }

@@ -5,7 +5,6 @@
 #include <linux/openat2.h>
 #include <poll.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 
 #include <memory>
 #include <mutex>
@@ -28,11 +27,9 @@ constexpr size_t kMaxListingBytes = 256 << 20;
 constexpr int kMaxListingDepth = 64;
 
 // The reader is not trusted, so it gets nothing from outside the repository.
-UniqueFd OpenBeneath(int directory, const std::string& path, uint64_t flags) {
-  open_how how = {.flags = flags | O_CLOEXEC,
-                  .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
-  return UniqueFd(
-      syscall(SYS_openat2, directory, path.c_str(), &how, sizeof how));
+UniqueFd OpenBeneath(int directory, const std::string& path, int flags) {
+  return OpenWithoutLinks(directory, path, flags | O_CLOEXEC, RESOLVE_BENEATH)
+      .value_or({});
 }
 
 absl::StatusOr<UniqueFd> OpenForReader(int directory, const std::string& path) {

@@ -124,11 +124,9 @@ void UsersVersions::Conclude(const Reader& reader, const std::string& marker,
 }
 
 int64_t UsersVersions::ReviewMarkers(const Reader& reader) {
-  const auto names = ListDirectory(AT_FDCWD, RecordPath(reader, ""));
-  if (!names.ok()) return 0;
   const auto own = writing_.find(reader.key());
   int64_t earliest_ns = 0;
-  for (const std::string& name : *names) {
+  for (const std::string& name : NamesIn(AT_FDCWD, RecordPath(reader, ""))) {
     const std::string marker = RecordPath(reader, name);
     if (!absl::StartsWith(name, kMarkerPrefix) ||
         (own != writing_.end() && own->second.marker == marker)) {

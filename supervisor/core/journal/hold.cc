@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include <utility>
@@ -13,6 +12,7 @@
 #include "absl/strings/strip.h"
 #include "core/base/files.h"
 #include "core/base/path.h"
+#include "core/base/unix_socket.h"
 #include "core/events/run_store.h"
 
 namespace cordon::journal {
@@ -36,16 +36,6 @@ absl::StatusOr<UniqueFd> LockProject(const std::string& directory, int how) {
   return lock;
 }
 
-// Through a descriptor, since sun_path is too short for some home directories.
-template <typename Call>
-int WithAddress(Call call, int socket, int directory, const std::string& name) {
-  sockaddr_un address = {.sun_family = AF_UNIX};
-  JoinPath(PathOfFd(directory), name)
-      .copy(address.sun_path, sizeof address.sun_path - 1);
-  return call(socket, reinterpret_cast<const sockaddr*>(&address),
-              sizeof address);
-}
-
 ssize_t ReceiveByte(int socket) {
   char byte = 0;
   return TEMP_FAILURE_RETRY(recv(socket, &byte, 1, 0));
@@ -57,18 +47,18 @@ absl::StatusOr<ProjectHold> ProjectHold::Begin(
     const std::string& project_directory) {
   ProjectHold hold;
   ASSIGN_OR_RETURN(hold.lock_, LockProject(project_directory, LOCK_EX));
-  const auto names = ListDirectory(hold.lock_.get(), ".");
-  if (!names.ok()) {
-    return absl::ErrnoToStatus(names.status().value(), project_directory);
-  }
-  for (const std::string& name : *names) {
+  ASSIGN_OR_RETURN(
+      const auto names,
+      ListDirectory(hold.lock_.get(), ".").ToStatusOr(project_directory));
+  for (const std::string& name : names) {
     if (!absl::StartsWith(name, kHoldSocketPrefix)) continue;
     UniqueFd run(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
     for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
       setsockopt(run.get(), SOL_SOCKET, option, &kHoldTimeout,
                  sizeof kHoldTimeout);
     }
-    if (WithAddress(connect, run.get(), hold.lock_.get(), name) == 0 &&
+    if (ConnectUnix(run.get(), JoinPath(PathOfFd(hold.lock_.get()), name))
+            .ok() &&
         ReceiveByte(run.get()) >= 0) {
       hold.runs_.push_back(std::move(run));
     } else if (errno == ECONNREFUSED) {
@@ -100,10 +90,10 @@ absl::Status HoldListener::Bind() {
   ASSIGN_OR_RETURN(directory_, LockProject(path_, LOCK_SH));
   listener_.Reset(
       socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-  const bool listens = WithAddress(bind, fd(), directory_.get(), name_) == 0 &&
-                       listen(fd(), SOMAXCONN) == 0;
-  absl::Status status = listens ? absl::OkStatus() : ErrnoError(path_);
-  if (!listens) listener_.Reset();
+  absl::Status status =
+      ListenUnix(fd(), JoinPath(PathOfFd(directory_.get()), name_))
+          .ToStatus(path_);
+  if (!status.ok()) listener_.Reset();
   flock(directory_.get(), LOCK_UN);
   return status;
 }

@@ -49,7 +49,7 @@ absl::Status Walk(
     left.pop_back();
     const auto names = tree.List(directory);
     if (!names.ok()) {
-      status.Update(absl::ErrnoToStatus(names.status().value(), directory));
+      status.Update(names.status().ToStatus(directory));
       continue;
     }
     for (const std::string& name : *names) {

@@ -62,8 +62,7 @@ absl::Status FillCopy(int from, int to, const FileInfo& info, uint64_t limit,
         "it is larger than the ", limit >> 20, " MiB that are copied"));
   }
   if (bytes > kQuickCopyBytes) waiter.WillBlock();
-  return absl::ErrnoToStatus(CopyBytes(from, to, source.st_size).value(),
-                             "cannot copy it");
+  return CopyBytes(from, to, source.st_size).ToStatus("cannot copy it");
 }
 
 }  // namespace
@@ -147,7 +146,7 @@ JournalRecord Keeper::Save(const Subject& subject, Maker maker, Risk risk,
   const ErrnoOr<UniqueFd> from =
       OpenRegularFile(subject.parent_fd, subject.name, O_RDONLY);
   if (!from.ok()) {
-    failure = absl::ErrnoToStatus(from.status().value(), "cannot read it");
+    failure = from.status().ToStatus("cannot read it");
     return as(not_kept);
   }
   if (risk == Risk::kAppend && info.size > kSmallFileBytes) {

@@ -13,6 +13,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "core/base/encoding.h"
 #include "core/base/files.h"
 #include "core/base/hash.h"
 #include "core/base/path.h"
@@ -35,11 +36,6 @@ constexpr size_t kRecordsInOneWrite = 1024;
 
 constexpr absl::string_view kOwnersV1Header = "cordon-task   1\n";
 constexpr size_t kMaxOwnersV1Bytes = 256 << 20;
-
-template <typename T>
-absl::string_view BytesOf(const T* objects, size_t count = 1) {
-  return {reinterpret_cast<const char*>(objects), count * sizeof(T)};
-}
 
 }  // namespace
 
@@ -127,10 +123,10 @@ void MadeFiles::Append(std::span<const Record> records) {
   ReadTail();
   if (!file_.valid()) {
     const MadeFilesHeader header;
-    WriteFileAtomically(path_, BytesOf(&header)).IgnoreError();
+    WriteFileAtomically(path_, RawBytes(&header)).IgnoreError();
     Open();
   }
-  const absl::string_view bytes = BytesOf(records.data(), records.size());
+  const absl::string_view bytes = RawBytes(records.data(), records.size());
   const ssize_t written = write(file_.get(), bytes.data(), bytes.size());
   if (written <= 0) return;
   const off_t end = lseek(file_.get(), 0, SEEK_CUR);
@@ -202,7 +198,7 @@ TaskOwnersV1::TaskOwnersV1(const std::string& state_directory,
 
 bool TaskOwnersV1::Contains(const FileId& id) const {
   const uint64_t words[] = {id.inode, id.device_and_birth};
-  return hashes_.contains(Fnv1a64(BytesOf(words, 2)));
+  return hashes_.contains(Fnv1a64(RawBytes(words, 2)));
 }
 
 }  // namespace cordon

@@ -72,8 +72,7 @@ absl::Status Store::CreateJournal() {
   }
   if (!file.valid()) return ErrnoError(path);
   if (file_.valid()) {
-    RETURN_IF_ERROR(absl::ErrnoToStatus(
-        CopyBytes(file_.get(), file.get(), size_).value(), path));
+    RETURN_IF_ERROR(CopyBytes(file_.get(), file.get(), size_).ToStatus(path));
     was_repaired_ = true;
   } else {
     queued_.insert(0, kJournalHeader.data(), kJournalHeader.size());
@@ -122,7 +121,7 @@ absl::Status Store::Close() {
 absl::Status RemoveStored(const std::string& path) {
   std::error_code error;
   std::filesystem::remove_all(path, error);
-  return absl::ErrnoToStatus(error.value(), path);
+  return Errno(error.value()).ToStatus(path);
 }
 
 }  // namespace cordon::journal

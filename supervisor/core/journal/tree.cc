@@ -1,9 +1,7 @@
 #include "core/journal/tree.h"
 
 #include <fcntl.h>
-#include <linux/openat2.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <utility>
@@ -34,11 +32,11 @@ Errno Tree::Enter(absl::string_view directory) {
   if (!current_.valid() || !IsWithin(directory, current_path_)) {
     // One call does it, unless a mode is in the way or the path is too long.
     current_path_ = std::string(directory);
-    open_how how = {.flags = kFlags, .resolve = RESOLVE_NO_SYMLINKS};
-    current_.Reset(static_cast<int>(syscall(
-        SYS_openat2, AT_FDCWD, current_path_.c_str(), &how, sizeof how)));
-    if (current_.valid()) return Errno();
-    if (errno == ENOENT) return Errno::Last();
+    ErrnoOr<UniqueFd> opened =
+        OpenWithoutLinks(AT_FDCWD, current_path_, kFlags);
+    const Errno error = opened.status();
+    current_ = std::move(opened).value_or({});
+    if (error.ok() || error.value() == ENOENT) return error;
     current_.Reset(open("/", kFlags));
     current_path_ = "/";
   }

@@ -36,9 +36,7 @@ OpenFiles::OpenFiles(const std::vector<pid_t>& processes) {
 
 void OpenFiles::ReadDescriptors(pid_t pid) {
   const std::string directory = absl::StrCat("/proc/", pid, "/fd");
-  const auto names = ListDirectory(AT_FDCWD, directory);
-  if (!names.ok()) return;
-  for (const std::string& name : *names) {
+  for (const std::string& name : NamesIn(AT_FDCWD, directory)) {
     std::string link = JoinPath(directory, name);
     // The mode of the link is that in which the descriptor was opened. A file
     // system that has stopped answering must not be asked.

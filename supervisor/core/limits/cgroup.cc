@@ -107,9 +107,7 @@ absl::Status MoveToLeaf(const std::string& cgroup) {
 
 // Those of supervisors that were killed. rmdir spares a cgroup that is in use.
 void RemoveAbandonedCgroups(const std::string& parent) {
-  const auto names = ListDirectory(AT_FDCWD, parent);
-  if (!names.ok()) return;
-  for (const std::string& name : *names) {
+  for (const std::string& name : NamesIn(AT_FDCWD, parent)) {
     absl::string_view rest = name;
     if (pid_t pid; absl::ConsumePrefix(&rest, kRunCgroupPrefix) &&
                    absl::SimpleAtoi(rest, &pid) &&

@@ -30,10 +30,8 @@ constexpr int kMaxKillRounds = 100;
 std::string ReadMemoryFile(pid_t pid, absl::string_view name) {
   std::string text = ReadProcFileOf(pid, name);
   if (absl::StrContains(text, "Anon:")) return text;
-  const auto threads =
-      ListDirectory(AT_FDCWD, absl::StrCat("/proc/", pid, "/task"));
-  if (!threads.ok()) return "";
-  for (const std::string& thread : *threads) {
+  for (const std::string& thread :
+       NamesIn(AT_FDCWD, absl::StrCat("/proc/", pid, "/task"))) {
     text = ReadProcFileOf(pid, absl::StrCat("task/", thread, "/", name));
     if (absl::StrContains(text, "Anon:")) break;
   }
@@ -43,7 +41,7 @@ std::string ReadMemoryFile(pid_t pid, absl::string_view name) {
 // The pidfd pins the process while its start time is compared, so the signal
 // cannot reach a later holder of the id.
 void SignalProcess(const ProcessUsage& process, int signal) {
-  const UniqueFd pidfd(syscall(SYS_pidfd_open, process.pid, 0));
+  const UniqueFd pidfd = OpenPidfd(process.pid);
   const std::optional<ProcessInfo> now = DescribeProcess(process.pid);
   if (now && now->start_ticks == process.start_ticks) {
     syscall(SYS_pidfd_send_signal, pidfd.get(), signal, nullptr, 0);

@@ -1,8 +1,6 @@
 #include "core/run/nested.h"
 
-#include <spawn.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -13,6 +11,7 @@
 #include "absl/time/clock.h"
 #include "core/base/nesting.h"
 #include "core/base/processes.h"
+#include "core/base/spawn.h"
 #include "core/base/text.h"
 #include "core/events/json_record.h"
 #include "core/limits/limit_enforcer.h"
@@ -65,7 +64,7 @@ int AwaitNestedCommand(pid_t command, const Rules& rules, Signals& signals) {
       {.report = [](const LimitReport& report) { Say(report.Message()); },
        .await_all = [] {},
        .kill_tree = [&tree] { tree.Kill(tree.Describe()); }});
-  const UniqueFd exit(syscall(SYS_pidfd_open, command, 0));
+  const UniqueFd exit = OpenPidfd(command);
   while (exit.valid() &&
          !signals.PassOn(command, exit.get(), limits.wait_ms())) {
     limits.Check();
@@ -96,29 +95,18 @@ absl::StatusOr<int> SuperviseNested(const Rules& rules, const Launch& launch) {
     return absl::ResourceExhaustedError(absl::StrCat(
         "too many runs are nested in this one; the limit is ", kMostInnerRuns));
   }
-  RETURN_IF_ERROR(absl::ErrnoToStatus(sent.value(), "the outer supervisor"));
+  RETURN_IF_ERROR(sent.ToStatus("the outer supervisor"));
 
   // Orphans must stay below this process, for the narrowing to reach them.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  const std::vector<std::string> environment = WithoutSecrets(environ, rules);
   Signals signals;
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  pid_t command;
-  const int error =
-      posix_spawnp(&command, launch.command[0].c_str(), nullptr, &attributes,
-                   NullTerminated(launch.command).data(),
-                   NullTerminated(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) {
+  const ErrnoOr<pid_t> command =
+      Spawn({launch.command, WithoutSecrets(environ, rules)});
+  if (const int error = command.status().value()) {
     Say(absl::StrCat(launch.command[0], ": ", std::strerror(error)));
     return error == ENOENT ? 127 : 126;
   }
-  const int exit_status = AwaitNestedCommand(command, rules, signals);
+  const int exit_status = AwaitNestedCommand(*command, rules, signals);
   if (launch.lifetime == Lifetime::kCommand) KillDescendants();
   return exit_status;
 }

@@ -35,8 +35,7 @@ absl::Status BecomeBroker() {
   // milliseconds for the kernel's RCU.
   constexpr int kTableSize = 2048;
   const UniqueFd far(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, kTableSize - 1));
-  return absl::ErrnoToStatus(DropSupervisorCapabilities().value(),
-                             "dropping capabilities");
+  return DropSupervisorCapabilities().ToStatus("dropping capabilities");
 }
 
 // The supervisor blocks these signals, and reads none after the run has ended.
@@ -159,7 +158,7 @@ absl::Status Session::OpenServices() {
     transport_ = *std::move(transport);
     error = ListenForShim(transport_.get());
   }
-  return absl::ErrnoToStatus(error.value(), "the shim's socket");
+  return error.ToStatus("the shim's socket");
 }
 
 void Session::SetUpLimits() {

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -11,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/nesting.h"
 #include "core/base/packet.h"
+#include "core/base/unix_socket.h"
 #include "core/run/nested.h"
 #include "core/run/session.h"
 
@@ -105,12 +105,8 @@ absl::StatusOr<int> Supervise(const Rules& rules, const Launch& launch) {
     return exit_status;
   }
 
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
-    return ErrnoError("socketpair");
-  }
-  UniqueFd parent_end(ends[0]);
-  UniqueFd supervisor_end(ends[1]);
+  ASSIGN_OR_RETURN(FdPair ends, MakeSocketPair().ToStatusOr("socketpair"));
+  auto& [parent_end, supervisor_end] = ends;
   Signals signals;
   const pid_t supervisor = fork();
   if (supervisor < 0) return ErrnoError("fork");

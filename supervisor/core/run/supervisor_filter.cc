@@ -1,6 +1,5 @@
 #include "core/run/supervisor_filter.h"
 
-#include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>
@@ -13,19 +12,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/confine/filter.h"
+
 namespace cordon {
 namespace {
-
-#if defined(__x86_64__)
-constexpr uint32_t kOwnArchitecture = AUDIT_ARCH_X86_64;
-#elif defined(__aarch64__)
-constexpr uint32_t kOwnArchitecture = AUDIT_ARCH_AARCH64;
-#else
-#error "Cordon runs on x86-64 and AArch64."
-#endif
-
-// The x32 ABI shares x86-64's architecture, and has its numbers from here.
-constexpr uint32_t kFirstX32Call = 0x40000000;
 
 constexpr uint32_t kRefusedToSupervisor[] = {
     // Other processes.

@@ -14,6 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "core/base/files.h"
+#include "core/base/unix_socket.h"
 #include "core/net/workers.h"
 #include "core/policy/secrets/secret_policy.h"
 #include "core/policy/secrets/ssh_policy.h"
@@ -242,12 +243,10 @@ Record QueryHandler::RunSsh(const Record& query) {
 
   UniqueFd theirs[2];
   for (UniqueFd& end : theirs) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-      return No(ErrnoError("socketpair").message());
-    }
-    end.Reset(ends[0]);
-    answer.fds.emplace_back(ends[1]);
+    auto ends = MakeSocketPair(SOCK_STREAM).ToStatusOr("socketpair");
+    if (!ends.ok()) return No(ends.status().message());
+    end = std::move(ends->front());
+    answer.fds.push_back(std::move(ends->back()));
   }
   absl::StatusOr<std::unique_ptr<UserProcess>> process = UserProcess::Start(
       context_.Command(absl::StrCat("export GIT_PROTOCOL=",
@@ -282,9 +281,7 @@ Record QueryHandler::Decide(const Action& action, const Verdict& verdict) {
   const Request request = {.action = action, .verdict = verdict, .impact = [&] {
                              return Impact{connection_.command_line};
                            }};
-  Approver& approver = context_.approver();
-  Outcome outcome = approver.Settle(request);
-  if (outcome == Outcome::kAsk) outcome = approver.Ask(request, *this);
+  const Outcome outcome = context_.approver().SettleOrAsk(request, *this);
   return outcome == Outcome::kAllow ? Yes() : No(verdict.reason);
 }
 

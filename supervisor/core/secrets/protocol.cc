@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "core/base/byte_reader.h"
+#include "core/base/encoding.h"
 #include "core/base/files.h"
 #include "core/base/packet.h"
 
@@ -22,7 +22,7 @@ std::optional<Fields> ReadFieldsFrom(int fd) {
   struct stat info = {};
   if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode)) return std::nullopt;
   const absl::StatusOr<std::string> bytes = ReadAll(fd, kMaxRecordBytes);
-  return bytes.ok() ? DecodeFields(*bytes) : std::nullopt;
+  return bytes.ok() ? DecodeStrings(*bytes) : std::nullopt;
 }
 
 }  // namespace
@@ -36,27 +36,9 @@ UniqueFd Record::TakeFd(size_t index) {
   return index < fds.size() ? std::move(fds[index]) : UniqueFd();
 }
 
-std::string EncodeFields(const Fields& fields) {
-  std::string bytes;
-  for (const std::string& field : fields) {
-    for (const int shift : {24, 16, 8, 0}) {
-      bytes.push_back(static_cast<char>(field.size() >> shift));
-    }
-    bytes += field;
-  }
-  return bytes;
-}
-
-std::optional<Fields> DecodeFields(absl::string_view bytes) {
-  Fields fields;
-  ByteReader reader(bytes);
-  while (!reader.rest().empty()) fields.emplace_back(reader.Counted(4));
-  return reader.ok() ? std::optional(std::move(fields)) : std::nullopt;
-}
-
 absl::Status SendRecord(int channel, Kind kind, const Fields& fields,
                         absl::Span<const int> fds) {
-  const std::string bytes = EncodeFields(fields);
+  const std::string bytes = EncodeStrings(fields);
   std::string message = {static_cast<char>(kind), kFieldsFollow};
   std::vector<int> attached(fds.begin(), fds.end());
   UniqueFd file;
@@ -67,8 +49,7 @@ absl::Status SendRecord(int channel, Kind kind, const Fields& fields,
     message.back() = kFieldsInLastFd;
     attached.push_back(file.get());
   }
-  return absl::ErrnoToStatus(SendMessage(channel, message, attached).value(),
-                             kHelperProgram);
+  return SendMessage(channel, message, attached).ToStatus(kHelperProgram);
 }
 
 std::optional<Record> ReceiveRecord(int channel) {
@@ -77,7 +58,7 @@ std::optional<Record> ReceiveRecord(int channel) {
   const absl::string_view bytes = message->bytes;
   std::optional<Fields> fields;
   if (bytes[1] == kFieldsFollow) {
-    fields = DecodeFields(bytes.substr(2));
+    fields = DecodeStrings(bytes.substr(2));
   } else if (!message->fds.empty()) {
     fields = ReadFieldsFrom(message->fds.back().get());
     message->fds.pop_back();

@@ -77,9 +77,6 @@ struct Record {
   UniqueFd TakeFd(size_t index);
 };
 
-std::string EncodeFields(const Fields& fields);
-std::optional<Fields> DecodeFields(absl::string_view bytes);
-
 absl::Status SendRecord(int channel, Kind kind, const Fields& fields = {},
                         absl::Span<const int> fds = {});
 

@@ -114,9 +114,8 @@ std::vector<std::string> DecidePush(const Context& context, const Push& push,
       if (needs_answer == (group.verdict.outcome == Outcome::kAllow)) continue;
       const Request request =
           RequestFor(context, push, group.verdict, group.updates);
-      Outcome outcome = approver.Settle(request);
-      if (outcome == Outcome::kAsk) outcome = approver.Ask(request, waiter);
-      if (outcome != Outcome::kAllow) return reasons;
+      if (approver.SettleOrAsk(request, waiter) != Outcome::kAllow)
+        return reasons;
     }
   }
   return {};

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include <ctime>
@@ -13,6 +12,7 @@
 #include "core/base/file_lock.h"
 #include "core/base/files.h"
 #include "core/base/path.h"
+#include "core/base/unix_socket.h"
 
 namespace cordon::secrets {
 namespace {
@@ -26,16 +26,13 @@ UniqueFd OpenOwnDirectory(const std::string& path) {
 }
 
 void RemoveRunDirectory(int fd, const std::string& path) {
-  if (const auto names = ListDirectory(fd, "."); names.ok()) {
-    for (const std::string& name : *names) unlinkat(fd, name.c_str(), 0);
-  }
+  for (const std::string& name : NamesIn(fd, "."))
+    unlinkat(fd, name.c_str(), 0);
   rmdir(path.c_str());
 }
 
 void RemoveAbandoned(const std::string& parent) {
-  const auto names = ListDirectory(AT_FDCWD, parent);
-  if (!names.ok()) return;
-  for (const std::string& name : *names) {
+  for (const std::string& name : NamesIn(AT_FDCWD, parent)) {
     const std::string path = JoinPath(parent, name);
     const UniqueFd fd = OpenOwnDirectory(path);
     struct stat info = {};
@@ -47,21 +44,11 @@ void RemoveAbandoned(const std::string& parent) {
   }
 }
 
-// `attach` is bind or connect.
 absl::StatusOr<UniqueFd> UnixSocketAt(const std::string& path,
-                                      int (*attach)(int, const sockaddr*,
-                                                    socklen_t)) {
-  sockaddr_un address = {.sun_family = AF_UNIX};
-  if (path.size() >= sizeof address.sun_path) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(path, " is too long for a socket's name"));
-  }
-  path.copy(address.sun_path, path.size());
+                                      decltype(ConnectUnix)* attach) {
   UniqueFd fd(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  if (!fd.valid() || attach(fd.get(), reinterpret_cast<sockaddr*>(&address),
-                            sizeof address) != 0) {
-    return ErrnoError(path);
-  }
+  RETURN_IF_ERROR(
+      (fd.valid() ? attach(fd.get(), path) : Errno::Last()).ToStatus(path));
   return fd;
 }
 
@@ -91,14 +78,11 @@ absl::Status RunDirectory::Put(absl::string_view name,
 }
 
 absl::StatusOr<UniqueFd> RunDirectory::Listen(absl::string_view name) const {
-  ASSIGN_OR_RETURN(UniqueFd listener,
-                   UnixSocketAt(JoinPath(path_, name), bind));
-  if (listen(listener.get(), SOMAXCONN) != 0) return ErrnoError("listen");
-  return listener;
+  return UnixSocketAt(JoinPath(path_, name), ListenUnix);
 }
 
 absl::StatusOr<UniqueFd> ConnectUnixSocket(const std::string& path) {
-  return UnixSocketAt(path, connect);
+  return UnixSocketAt(path, ConnectUnix);
 }
 
 }  // namespace cordon::secrets

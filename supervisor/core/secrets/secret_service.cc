@@ -16,6 +16,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "core/base/text.h"
+#include "core/base/unix_socket.h"
 #include "core/confine/helper_process.h"
 #include "core/net/workers.h"
 #include "core/policy/secrets/secret_policy.h"
@@ -83,15 +84,12 @@ class SecretService final : public Service {
 
   bool Take(net::InterceptedConnection& taken) override {
     const Destination& destination = taken.destination;
-    Connection connection = {
-        .action = taken.action,
-        .command_line = taken.command_line,
-        .credentials = CredentialsFor(destination),
-        .dial = [redial = taken.redial](Waiter&) -> absl::StatusOr<UniqueFd> {
-          ErrnoOr<UniqueFd> socket = redial();
-          if (socket.ok()) return *std::move(socket);
-          return absl::ErrnoToStatus(socket.status().value(), "connect");
-        }};
+    Connection connection = {.action = taken.action,
+                             .command_line = taken.command_line,
+                             .credentials = CredentialsFor(destination),
+                             .dial = [redial = taken.redial](Waiter&) {
+                               return redial().ToStatusOr("connect");
+                             }};
     connection.is_still_allowed = taken.is_still_allowed;
     const std::vector<Credential>& all = context_.plan().credentials;
     const auto has = [&](Credential::Kind kind) {
@@ -179,7 +177,7 @@ class SecretService final : public Service {
         HandOver(kind, {}, AgentConnection(kind, std::move(client)), {});
       }
     });
-    return absl::ErrnoToStatus(started.value(), "a thread");
+    return started.ToStatus("a thread");
   }
 
   // The supervisor makes these connections for the run, so the kernel cannot
@@ -220,13 +218,9 @@ class SecretService final : public Service {
 
   absl::Status StartServing(Kind kind, const Fields& fields,
                             Connection connection, int server) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
-      return ErrnoError("socketpair");
-    }
-    const auto channel = std::make_shared<UniqueFd>(ends[0]);
-    const UniqueFd helper_end(ends[1]);
-    std::vector<int> fds = {helper_end.get(), connection.client.get()};
+    ASSIGN_OR_RETURN(FdPair ends, MakeSocketPair().ToStatusOr("socketpair"));
+    const auto channel = std::make_shared<UniqueFd>(std::move(ends[0]));
+    std::vector<int> fds = {ends[1].get(), connection.client.get()};
     if (server >= 0) fds.push_back(server);
     RETURN_IF_ERROR(SendRecord(helper_->channel(), kind, fields, fds));
 
@@ -240,7 +234,7 @@ class SecretService final : public Service {
       if (--serving_ == 0) idle_.notify_all();
     });
     if (started.ok()) ++serving_;
-    return absl::ErrnoToStatus(started.value(), "a thread");
+    return started.ToStatus("a thread");
   }
 
   void AwaitUploads(const std::function<bool()>& must_exit) {

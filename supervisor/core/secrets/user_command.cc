@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,7 +12,9 @@
 #include "absl/time/clock.h"
 #include "core/base/files.h"
 #include "core/base/processes.h"
+#include "core/base/spawn.h"
 #include "core/base/text.h"
+#include "core/base/unix_socket.h"
 
 namespace cordon::secrets {
 namespace {
@@ -35,36 +35,16 @@ absl::StatusOr<std::unique_ptr<UserProcess>> UserProcess::Start(
                    command.script),
       "sh"};
   words.insert(words.end(), command.arguments.begin(), command.arguments.end());
-  std::vector<char*> arguments(words.size() + 1);
-  for (size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
-
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  for (int fd = 0; fd <= STDERR_FILENO; ++fd) {
-    posix_spawn_file_actions_adddup2(&files, stdio[fd], fd);
-  }
-  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-  posix_spawn_file_actions_addchdir_np(&files, command.directory.c_str());
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID |
-                                            POSIX_SPAWN_SETSIGMASK |
-                                            POSIX_SPAWN_SETSIGDEF);
-  pid_t pid = 0;
-  const int error = posix_spawn(&pid, arguments[0], &files, &attributes,
-                                arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) return absl::ErrnoToStatus(error, "it cannot be started");
+  ASSIGN_OR_RETURN(const pid_t pid,
+                   Spawn({.arguments = std::move(words),
+                          .fds = {stdio.begin(), stdio.end()},
+                          .directory = command.directory,
+                          .session = SpawnOptions::Session::kNew})
+                       .ToStatusOr("it cannot be started"));
 
   std::unique_ptr<UserProcess> process(new UserProcess);
   process->pid_ = pid;
-  process->pidfd_.Reset(syscall(SYS_pidfd_open, pid, 0));
+  process->pidfd_ = OpenPidfd(pid);
   return process;
 }
 
@@ -87,17 +67,15 @@ absl::StatusOr<std::string> RunUserCommand(const UserCommand& command,
                                            absl::string_view input,
                                            Waiter& waiter) {
   ASSIGN_OR_RETURN(const UniqueFd input_file, MakeMemoryFile(input));
-  const UniqueFd null(open("/dev/null", O_WRONLY | O_CLOEXEC));
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return ErrnoError("pipe");
+
   // Both stay open: a daemon that it starts may keep the pipe open anyway, so
   // its exit marks the end.
-  const UniqueFd from(ends[0]);
-  const UniqueFd to(ends[1]);
+  ASSIGN_OR_RETURN(const FdPair ends, MakePipe().ToStatusOr("pipe"));
+  const auto& [from, to] = ends;
   fcntl(from.get(), F_SETFL, O_NONBLOCK);
   ASSIGN_OR_RETURN(
       const std::unique_ptr<UserProcess> process,
-      UserProcess::Start(command, {input_file.get(), to.get(), null.get()}));
+      UserProcess::Start(command, {input_file.get(), to.get(), kNullDevice}));
 
   const absl::Time deadline = absl::Now() + kUserCommandTime;
   std::string output;

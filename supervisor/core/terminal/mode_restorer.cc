@@ -1,11 +1,12 @@
 #include "core/terminal/mode_restorer.h"
 
-#include <fcntl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
+
+#include "core/base/unix_socket.h"
 
 namespace cordon {
 namespace {
@@ -36,15 +37,14 @@ namespace {
 
 ModeRestorer::ModeRestorer(int terminal_fd, const termios& saved) {
   termios raw = {};
-  int ends[2];
-  if (tcgetattr(terminal_fd, &raw) != 0 || pipe2(ends, O_CLOEXEC) != 0) return;
-  const UniqueFd far_end(ends[0]);
-  lifeline_.Reset(ends[1]);
+  ErrnoOr<FdPair> ends = MakePipe();
+  if (tcgetattr(terminal_fd, &raw) != 0 || !ends.ok()) return;
+  lifeline_ = std::move(ends->back());
   // A child with no exit signal is invisible to the supervisor's own wait().
   pid_ = syscall(SYS_clone, 0, 0, 0, 0, 0);
   if (pid_ != 0) return;
   lifeline_.Reset();
-  RestoreModesOnExit(terminal_fd, far_end.get(), raw, saved);
+  RestoreModesOnExit(terminal_fd, ends->front().get(), raw, saved);
 }
 
 ModeRestorer::~ModeRestorer() {

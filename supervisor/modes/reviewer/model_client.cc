@@ -3,7 +3,6 @@
 #include <netdb.h>
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -18,6 +17,7 @@
 #include "core/base/fd.h"
 #include "core/base/files.h"
 #include "core/base/packet.h"
+#include "core/base/unix_socket.h"
 #include "core/base/user_dirs.h"
 #include "core/confine/helper_process.h"
 #include "core/policy/network/domain_pattern.h"
@@ -77,12 +77,8 @@ absl::StatusOr<UniqueFd> ConnectToServer(const Destination& server,
 }
 
 absl::StatusOr<UniqueFd> ConnectToPath(const std::string& path) {
-  sockaddr_un address = {.sun_family = AF_UNIX};
-  path.copy(address.sun_path, sizeof address.sun_path - 1);
   UniqueFd fd(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-  if (path != address.sun_path ||
-      connect(fd.get(), reinterpret_cast<const sockaddr*>(&address),
-              sizeof address) != 0) {
+  if (!ConnectUnix(fd.get(), path).ok()) {
     return absl::FailedPreconditionError("cannot connect to " + path);
   }
   return fd;

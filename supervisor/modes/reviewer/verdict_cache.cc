@@ -63,11 +63,9 @@ absl::Status StoreVerdict(const UserDirs& dirs, const CacheKey& key,
   std::string text = Opening(key);
   const std::string path = VerdictPath(dirs, text);
   const std::string directory(Dirname(path));
-  if (const auto names = ListDirectory(AT_FDCWD, directory); names.ok()) {
-    for (const std::string& name : *names) {
-      const std::string other = JoinPath(directory, name);
-      if (!IsFresh(other)) unlink(other.c_str());
-    }
+  for (const std::string& name : NamesIn(AT_FDCWD, directory)) {
+    const std::string other = JoinPath(directory, name);
+    if (!IsFresh(other)) unlink(other.c_str());
   }
   absl::StrAppend(&text, R"(,"verdict":")", review.allows ? "allow" : "block",
                   R"(","reason":)");

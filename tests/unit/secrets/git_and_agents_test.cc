@@ -1,4 +1,5 @@
 #include "absl/strings/str_cat.h"
+#include "core/base/encoding.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "relay/secrets/agents/gpg_agent.h"
@@ -88,15 +89,15 @@ TEST(SshArguments, AreThoseOfGitAndGitLfs) {
 }
 
 std::string SignRequest(const std::string& data) {
-  return "\x0d" + EncodeFields({"key", data});
+  return "\x0d" + EncodeStrings({"key", data});
 }
 
 TEST(SshAgentFilter, SignsOnlyForGit) {
   FakeSupervisor supervisor;
   SshAgentFilter filter(supervisor);
   EXPECT_TRUE(filter.Admits("\x0b"));
-  EXPECT_TRUE(filter.Admits(SignRequest("SSHSIG" + EncodeFields({"git"}))));
-  EXPECT_FALSE(filter.Admits(SignRequest("SSHSIG" + EncodeFields({"file"}))));
+  EXPECT_TRUE(filter.Admits(SignRequest("SSHSIG" + EncodeStrings({"git"}))));
+  EXPECT_FALSE(filter.Admits(SignRequest("SSHSIG" + EncodeStrings({"file"}))));
   EXPECT_FALSE(filter.Admits(SignRequest("a certificate")));
   for (char type = 17; type <= 27; ++type) {
     EXPECT_FALSE(filter.Admits({&type, 1})) << int{type};
@@ -106,11 +107,11 @@ TEST(SshAgentFilter, SignsOnlyForGit) {
 TEST(SshAgentFilter, LogsInOnlyWithinASessionThatTheAgentHasVerified) {
   FakeSupervisor supervisor;
   SshAgentFilter filter(supervisor);
-  const std::string bind = "\x1b" + EncodeFields({"session-bind@openssh.com",
-                                                  "host", "id", "proof"});
+  const std::string bind = "\x1b" + EncodeStrings({"session-bind@openssh.com",
+                                                   "host", "id", "proof"});
   const auto login = [&](const char* session) {
-    return filter.Admits(
-        SignRequest(EncodeFields({session}) + "\x32" + EncodeFields({"git"})));
+    return filter.Admits(SignRequest(EncodeStrings({session}) + "\x32" +
+                                     EncodeStrings({"git"})));
   };
   EXPECT_FALSE(filter.Admits(bind + '\1'));  // For forwarding.
   ASSERT_TRUE(filter.Admits(bind + '\0'));

@@ -37,8 +37,9 @@ class LossCount {
       if (!info.ok()) continue;
       if (!info->is_directory()) {
         AddFile(path, *info);
-      } else if (const auto names = ListDirectory(AT_FDCWD, path); names.ok()) {
-        for (const auto& name : *names) left.push_back(JoinPath(path, name));
+      } else {
+        for (const auto& name : NamesIn(AT_FDCWD, path))
+          left.push_back(JoinPath(path, name));
       }
     }
   }

@@ -97,8 +97,7 @@ Errno CheckRename(const Node& from, const Node& to, unsigned flags) {
 }
 
 bool IsEmptyDirectory(const Node& node) {
-  const auto names = ListDirectory(node.parent.get(), node.name);
-  return !names.ok() || names->empty();
+  return NamesIn(node.parent.get(), node.name).empty();
 }
 
 }  // namespace cordon

@@ -7,8 +7,8 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
+#include "core/base/files.h"
 #include "core/broker/decode/landlock_coverage.h"
-#include "core/broker/resolve/linkless_open.h"
 #include "shim/wire.h"
 
 namespace cordon {

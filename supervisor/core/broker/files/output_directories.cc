@@ -71,13 +71,11 @@ void OutputDirectories::StartDoubting() {
   const std::lock_guard lock(mutex_);
   if (doubting_) return;
   const std::string& workspace = policy_.rules().workspace;
-  if (const auto names = ListDirectory(AT_FDCWD, workspace); names.ok()) {
-    for (const std::string& name : *names) {
-      const std::string path = JoinPath(workspace, name);
-      if (policy_.zones().HasDisposableName(name) &&
-          !directories_.contains(path)) {
-        directories_[path] = Examine(path);
-      }
+  for (const std::string& name : NamesIn(AT_FDCWD, workspace)) {
+    const std::string path = JoinPath(workspace, name);
+    if (policy_.zones().HasDisposableName(name) &&
+        !directories_.contains(path)) {
+      directories_[path] = Examine(path);
     }
   }
   doubting_ = true;

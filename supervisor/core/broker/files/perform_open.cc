@@ -12,7 +12,6 @@
 #include "core/base/processes.h"
 #include "core/broker/files/open_shortcuts.h"
 #include "core/broker/files/perform.h"
-#include "core/broker/resolve/linkless_open.h"
 #include "core/confine/masked_view.h"
 #include "core/policy/masking.h"
 

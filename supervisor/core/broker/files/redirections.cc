@@ -17,9 +17,7 @@ namespace {
 // leads and the links on the way there. Goes `depth` levels into folders.
 void AddLinkTargets(const std::string& directory, const std::string& workspace,
                     int depth, std::vector<std::string>& targets) {
-  const auto names = ListDirectory(AT_FDCWD, directory);
-  if (!names.ok()) return;
-  for (const std::string& name : *names) {
+  for (const std::string& name : NamesIn(AT_FDCWD, directory)) {
     const std::string path = JoinPath(directory, name);
     const Guard guard = MatchSettings(path, workspace).guard;
     if (guard == Guard::kNone) continue;

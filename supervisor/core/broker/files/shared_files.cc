@@ -24,9 +24,7 @@ using EntryVisitor = absl::FunctionRef<void(std::string, const FileInfo&)>;
 
 void VisitEntries(const std::string& directory, EntryVisitor visit) {
   const UniqueFd fd(open(directory.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
-  const auto names = ListDirectory(fd.get(), ".");
-  if (!names.ok()) return;
-  for (const std::string& name : *names) {
+  for (const std::string& name : NamesIn(fd.get(), ".")) {
     if (const auto info = StatAt(fd.get(), name); info.ok()) {
       visit(JoinPath(directory, name), *info);
     }

@@ -42,12 +42,9 @@ std::vector<std::string> FindPublicKeys(const std::string& home) {
   const BuiltinNode& keys = FileLists()["public_keys"];
   const std::string spelled = ExpandPath(keys["in"].text(), "/", home);
   std::vector<std::string> found;
-  if (const auto names = ListDirectory(AT_FDCWD, spelled); names.ok()) {
-    const std::string directory = CanonicalPath(spelled);
-    for (const std::string& name : *names) {
-      if (NameIsListed(keys["names"], name)) {
-        found.push_back(JoinPath(directory, name));
-      }
+  for (const std::string& name : NamesIn(AT_FDCWD, spelled)) {
+    if (NameIsListed(keys["names"], name)) {
+      found.push_back(JoinPath(CanonicalPath(spelled), name));
     }
   }
   return found;

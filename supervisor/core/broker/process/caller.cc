@@ -18,10 +18,6 @@ namespace {
 
 constexpr unsigned kPidfdThread = O_EXCL;  // Linux 6.9
 
-UniqueFd OpenPidfd(pid_t id, unsigned flags) {
-  return UniqueFd(syscall(SYS_pidfd_open, id, flags));
-}
-
 Errno TransferError(ssize_t transferred, size_t wanted) {
   if (transferred < 0) return Errno::Last();
   return Errno(static_cast<size_t>(transferred) == wanted ? 0 : EFAULT);

@@ -110,11 +110,9 @@ std::vector<std::string> CallerActor::Operands(
 
 std::vector<std::string> CallerActor::OpenPaths() const {
   std::vector<std::string> paths;
-  if (const auto fds = ListDirectory(caller_.proc_fd(), "fd"); fds.ok()) {
-    for (const std::string& fd : *fds) {
-      ErrnoOr<std::string> held = ReadLink(caller_.proc_fd(), "fd/" + fd);
-      if (held.ok()) paths.push_back(*std::move(held));
-    }
+  for (const std::string& fd : NamesIn(caller_.proc_fd(), "fd")) {
+    ErrnoOr<std::string> held = ReadLink(caller_.proc_fd(), "fd/" + fd);
+    if (held.ok()) paths.push_back(*std::move(held));
   }
   return paths;
 }

@@ -1,5 +1,4 @@
 sources += files(
   'descriptors.cc',
-  'linkless_open.cc',
   'resolver.cc',
 )

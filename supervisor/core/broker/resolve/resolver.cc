@@ -13,7 +13,6 @@
 #include "core/base/path.h"
 #include "core/base/processes.h"
 #include "core/broker/resolve/descriptors.h"
-#include "core/broker/resolve/linkless_open.h"
 
 namespace cordon {
 namespace {

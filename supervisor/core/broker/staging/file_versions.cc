@@ -10,7 +10,6 @@
 #include "core/base/path.h"
 #include "core/broker/files/file_call.h"
 #include "core/broker/files/file_context.h"
-#include "core/broker/resolve/linkless_open.h"
 
 namespace cordon {
 namespace {

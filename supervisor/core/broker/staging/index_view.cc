@@ -11,7 +11,6 @@
 #include "core/base/files.h"
 #include "core/base/path.h"
 #include "core/broker/files/file_call.h"
-#include "core/broker/resolve/linkless_open.h"
 #include "core/git/index_flags.h"
 #include "core/git/layout.h"
 #include "core/git/reader.h"

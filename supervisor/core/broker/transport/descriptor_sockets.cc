@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/packet.h"
+#include "core/base/unix_socket.h"
 
 namespace cordon {
 namespace {
@@ -23,18 +24,15 @@ ErrnoOr<UniqueFd> DescriptorSockets::Create(pid_t pid) {
     return poll(&hangup, 1, 0) > 0;
   });
   if (by_cookie_.size() >= kMaxDescriptorSockets) return Errno(EAGAIN);
-  int ends[2];
-  RETURN_IF_ERROR(Errno::Of(socketpair(
-      AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, ends)));
-  UniqueFd own_end(ends[0]);
-  UniqueFd their_end(ends[1]);
+  ASSIGN_OR_RETURN(FdPair ends, MakeSocketPair(SOCK_SEQPACKET | SOCK_NONBLOCK));
+  auto& [own_end, their_end] = ends;
   uint64_t cookie = 0;
   socklen_t size = sizeof cookie;
   RETURN_IF_ERROR(Errno::Of(
       getsockopt(their_end.get(), SOL_SOCKET, SO_COOKIE, &cookie, &size)));
   RETURN_IF_ERROR(Errno::Of(shutdown(own_end.get(), SHUT_RD)));
   by_cookie_[cookie] = {pid, std::move(own_end)};
-  return their_end;
+  return std::move(their_end);
 }
 
 bool DescriptorSockets::Send(pid_t pid, uint64_t cookie, int fd,

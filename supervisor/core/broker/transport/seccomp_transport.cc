@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <linux/audit.h>
 #include <linux/seccomp.h>
 #include <poll.h>
 #include <sys/ioctl.h>
@@ -14,17 +13,11 @@
 #include "core/broker/transport/descriptor_sockets.h"
 #include "core/broker/transport/transports.h"
 #include "core/broker/transport/umask_cache.h"
+#include "core/confine/filter.h"
 #include "shim/wire.h"
 
 namespace cordon {
 namespace {
-
-#if defined(__aarch64__)
-constexpr uint32_t kOwnArchitecture = AUDIT_ARCH_AARCH64;
-#else
-constexpr uint32_t kOwnArchitecture = AUDIT_ARCH_X86_64;
-#endif
-constexpr int kX32Bit = 0x40000000;
 
 // What the workers of one listener share.
 struct ListenerState {
@@ -158,8 +151,8 @@ WorkerPool::TransportState ServeNotification(ListenerState& listener,
                      : WorkerPool::TransportState::kOpen;
   }
   const auto tid = static_cast<pid_t>(notice.pid);
-  const bool is_foreign =
-      notice.data.arch != kOwnArchitecture || (notice.data.nr & kX32Bit) != 0;
+  const bool is_foreign = notice.data.arch != kOwnArchitecture ||
+                          (notice.data.nr & kFirstX32Call) != 0;
   const Caller unopened = Caller::Unopened(tid);
   if (NotifiedCall call(listener, notice, unopened, worker);
       !is_foreign && handler.LeavesToKernel(call)) {

@@ -1,12 +1,12 @@
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 
 #include <algorithm>
 #include <cstddef>
 
 #include "core/base/packet.h"
+#include "core/base/unix_socket.h"
 #include "core/broker/transport/transports.h"
 #include "shim/wire.h"
 
@@ -104,12 +104,8 @@ WorkerPool::TransportState ServeShimRequest(int socket, CallHandler& handler,
 }  // namespace
 
 Errno ListenForShim(int socket) {
-  sockaddr_un address = {AF_UNIX};
-  constexpr size_t kLength = sizeof CORDON_SOCKET_NAME - 1;
-  std::copy_n(CORDON_SOCKET_NAME, kLength, address.sun_path);
-  RETURN_IF_ERROR(Errno::Of(bind(socket, reinterpret_cast<sockaddr*>(&address),
-                                 offsetof(sockaddr_un, sun_path) + kLength)));
-  return Errno::Of(listen(socket, SOMAXCONN));
+  return ListenUnix(socket,
+                    {CORDON_SOCKET_NAME, sizeof CORDON_SOCKET_NAME - 1});
 }
 
 WorkerPool::Server SocketTransport(int socket, CallHandler& handler) {

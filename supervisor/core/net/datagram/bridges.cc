@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/base/unix_socket.h"
 #include "core/net/socket/socket_ops.h"
 
 namespace cordon::net {
@@ -68,10 +69,8 @@ Errno Bridges::ToNameServer(Call& call, const Socket& socket,
 Errno Bridges::Attach(Call& call, const Socket& socket,
                       const std::optional<ReportedAddresses>& reported,
                       const Serve& serve) {
-  int pair[2];
-  RETURN_IF_ERROR(
-      Errno::Of(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, pair)));
-  const UniqueFd far_end(pair[1]);
+  ASSIGN_OR_RETURN(FdPair ends, MakeSocketPair());
+  auto& [near_end, far_end] = ends;
   const ino_t inode = InodeOfSocket(far_end.get());
   const auto forget = [this, inode] {
     const std::lock_guard lock(mutex_);
@@ -81,7 +80,7 @@ Errno Bridges::Attach(Call& call, const Socket& socket,
     const std::lock_guard lock(mutex_);
     reported_[inode] = *reported;
   }
-  if (const Errno error = serve(UniqueFd(pair[0]), forget); !error.ok()) {
+  if (const Errno error = serve(std::move(near_end), forget); !error.ok()) {
     forget();
     return error;
   }

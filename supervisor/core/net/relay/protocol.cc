@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/encoding.h"
 
 namespace cordon::net {
 namespace {
@@ -23,9 +24,7 @@ std::string Encode(const RelayMessage& message) {
   const RelayHeader header = {message.job, message.kind, message.ticket,
                               message.number,
                               static_cast<uint32_t>(message.text.size())};
-  return absl::StrCat(
-      absl::string_view(reinterpret_cast<const char*>(&header), sizeof header),
-      message.text, message.detail);
+  return absl::StrCat(RawBytes(&header), message.text, message.detail);
 }
 
 std::optional<RelayMessage> DecodeRelayMessage(absl::string_view bytes) {

@@ -42,7 +42,7 @@ RelayClient::RunningInstance() {
   ASSIGN_OR_RETURN(instance->process, HelperProcess::Start({"cordon-relay"}));
   const Errno reading =
       readers_.Start([this, instance] { ReadUntilClosed(instance); });
-  RETURN_IF_ERROR(absl::ErrnoToStatus(reading.value(), "new thread"));
+  RETURN_IF_ERROR(reading.ToStatus("new thread"));
   return current_ = instance;
 }
 

@@ -61,11 +61,6 @@ bool TableListensAt(const char* path, const Endpoint& endpoint) {
   return false;
 }
 
-std::vector<std::string> NamesIn(const std::string& directory) {
-  ErrnoOr<std::vector<std::string>> names = ListDirectory(AT_FDCWD, directory);
-  return names.ok() ? *std::move(names) : std::vector<std::string>();
-}
-
 std::vector<pid_t> OwnDescendants() {
   absl::flat_hash_map<pid_t, std::vector<pid_t>> children;
   for (const pid_t pid : AllProcesses()) {
@@ -107,7 +102,7 @@ void ForEachSocketOfDescendants(
     absl::FunctionRef<void(ino_t inode, const std::string& link)> visit) {
   for (const pid_t pid : OwnDescendants()) {
     const std::string process = absl::StrCat("/proc/", pid);
-    for (const std::string& number : NamesIn(process + "/fd")) {
+    for (const std::string& number : NamesIn(AT_FDCWD, process + "/fd")) {
       const std::string link = absl::StrCat(process, "/fd/", number);
       const ErrnoOr<std::string> target = ReadLink(AT_FDCWD, link);
       if (const auto inode = SocketInodeIn(target.ok() ? *target : "")) {

@@ -64,7 +64,7 @@ absl::StatusOr<std::shared_ptr<HostResolver::Lookup>> HostResolver::JoinLookup(
     lookup->has_result = true;
     eventfd_write(lookup->finished.get(), 1);
   });
-  if (!started.ok()) return absl::ErrnoToStatus(started.value(), "new thread");
+  if (!started.ok()) return started.ToStatus("new thread");
   starts_.emplace_back(lookup->started, name);
   return lookups_[name] = lookup;
 }
@@ -78,7 +78,7 @@ absl::StatusOr<std::vector<IpAddress>> HostResolver::Resolve(
   const Errno waited =
       workers_.Wait(lookup->finished.get(), POLLIN, lookup->started + timeout);
   if (lookup->has_result) return lookup->result;
-  return absl::ErrnoToStatus(waited.value(), "lookup");
+  return waited.ToStatus("lookup");
 }
 
 }  // namespace cordon::net

@@ -59,9 +59,7 @@ void LinkEntries(int parent, absl::string_view name, const std::string& target,
     }
   }
   // What the user has removed since must be free to be downloaded again.
-  const auto present = ListDirectory(directory.get(), ".");
-  if (!present.ok()) return;
-  for (const std::string& entry : *present) {
+  for (const std::string& entry : NamesIn(directory.get(), ".")) {
     if (faccessat(directory.get(), entry.c_str(), F_OK, 0) != 0) {
       unlinkat(directory.get(), entry.c_str(), 0);
     }

@@ -102,8 +102,4 @@ std::vector<std::string> CommandEnvironment(const char* const* inherited,
   return environment;
 }
 
-void PrepareBuildCache(const UserDirs& dirs) {
-  MakeDirectories(PrivateRuntimeDir(dirs)).IgnoreError();
-}
-
 }  // namespace cordon

@@ -30,8 +30,6 @@ std::vector<std::string> CommandEnvironment(const char* const* inherited,
                                             const Rules& rules,
                                             const EnvironmentFacts& facts);
 
-void PrepareBuildCache(const UserDirs& dirs);
-
 }  // namespace cordon
 
 #endif  // CORDON_CORE_RUN_ENVIRONMENT_ENVIRONMENT_H_

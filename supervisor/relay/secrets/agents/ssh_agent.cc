@@ -5,6 +5,7 @@
 
 #include "absl/strings/strip.h"
 #include "core/base/byte_reader.h"
+#include "core/base/encoding.h"
 #include "core/policy/secrets/secret_policy.h"
 #include "relay/secrets/stream.h"
 
@@ -95,12 +96,12 @@ void ServeSshAgent(SupervisorLink& supervisor, UniqueFd client_socket) {
              AwaitCounted(client, from_client, kMaxAgentMessageBytes)) {
     std::optional<std::string> reply(kAgentFailure);
     if (filter.Admits(*request)) {
-      agent.Write(EncodeFields({*request}));
+      agent.Write(EncodeStrings({*request}));
       reply = AwaitCounted(agent, from_agent, kMaxAgentMessageBytes);
       if (!reply) return;
       filter.NoteReply(*reply);
     }
-    client.Write(EncodeFields({*reply}));
+    client.Write(EncodeStrings({*reply}));
     if (!client.Drain()) return;
   }
 }

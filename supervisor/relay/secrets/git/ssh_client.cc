@@ -6,6 +6,7 @@
 
 #include "absl/strings/numbers.h"
 #include "core/base/byte_reader.h"
+#include "core/base/encoding.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/user_dirs.h"
@@ -46,7 +47,7 @@ int RunGitSshClient(const std::string& socket_path,
   }
   // The other thread uses it until the process ends.
   const int socket = connected->Release();
-  if (!WriteAll(socket, EncodeFields({EncodeFields(request)})).ok()) {
+  if (!WriteAll(socket, EncodeStrings({EncodeStrings(request)})).ok()) {
     return kSshErrorStatus;
   }
   std::thread(SendStandardInput, socket).detach();

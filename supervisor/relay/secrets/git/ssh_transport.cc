@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/base/encoding.h"
 #include "core/policy/secrets/secret_policy.h"
 #include "relay/secrets/git/push.h"
 #include "relay/secrets/stream.h"
@@ -34,7 +35,7 @@ class GitSshConnection {
   void Send(SshChannel channel, absl::string_view bytes) {
     const char tag = static_cast<char>(channel);
     client_.Write(
-        EncodeFields({absl::StrCat(absl::string_view(&tag, 1), bytes)}));
+        EncodeStrings({absl::StrCat(absl::string_view(&tag, 1), bytes)}));
   }
 
   std::string Fail(absl::string_view reason) {
@@ -60,7 +61,7 @@ class GitSshConnection {
     const std::optional<std::string> message =
         AwaitCounted(client_, from_client_, kMaxSshRequestBytes);
     const Fields request =
-        DecodeFields(message.value_or("")).value_or(Fields());
+        DecodeStrings(message.value_or("")).value_or(Fields());
     std::optional<GitSshCall> call;
     if (request.size() > 2) {
       call = ParseSshArguments(absl::MakeSpan(request).subspan(2));
