@@ -37,6 +37,18 @@ void Declare(CLI::App& app, const Argument& argument) {
   option->required(argument.presence == Argument::Presence::kRequired);
 }
 
+// CLI11 takes longer to declare an option than to parse the whole line, and
+// `cordon run` has dozens.
+bool IsUnusedOption(const Argument& argument,
+                    const std::vector<std::string>& words) {
+  return absl::StartsWith(argument.names, "--") &&
+         !absl::StrContains(argument.names, ',') &&
+         argument.presence == Argument::Presence::kOptional &&
+         std::none_of(words.begin(), words.end(), [&](const std::string& word) {
+           return absl::StartsWith(word, argument.names);
+         });
+}
+
 }  // namespace
 
 absl::StatusOr<Parsed> ParseArguments(const CommandInfo& info,
@@ -52,7 +64,7 @@ absl::StatusOr<Parsed> ParseArguments(const CommandInfo& info,
     if (info.operands == CommandInfo::Operands::kCommandLine &&
         list != nullptr && !absl::StartsWith(argument.names, "-")) {
       command_line = *list;
-    } else {
+    } else if (!IsUnusedOption(argument, words)) {
       Declare(app, argument);
     }
   }

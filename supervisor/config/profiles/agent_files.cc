@@ -46,9 +46,9 @@ class AgentFileCollector {
 
  private:
   void AddAll(absl::string_view entry, const Source& source, PathList& list) {
-    for (std::string& path : paths_.All(entry)) {
+    paths_.ForEach(entry, [&](std::string path, bool /*exists*/) {
       list.push_back({std::move(path), source});
-    }
+    });
   }
 
   // Protecting one file of node_modules or of a build would stop every install

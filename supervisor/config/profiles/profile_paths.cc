@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <utility>
 
@@ -22,8 +23,9 @@ ProfilePaths::ProfilePaths(const FileRules& files) : files_(files) {
   }
 }
 
-std::vector<std::string> ProfilePaths::Expand(absl::string_view entry) const {
-  std::vector<std::string> paths;
+absl::InlinedVector<std::string, 2> ProfilePaths::Expand(
+    absl::string_view entry) const {
+  absl::InlinedVector<std::string, 2> paths;
   const auto add = [&](absl::string_view path) {
     paths.push_back(ExpandPath(path, files_.workspace, files_.dirs.home));
   };
@@ -32,10 +34,10 @@ std::vector<std::string> ProfilePaths::Expand(absl::string_view entry) const {
     add(entry);
     return paths;
   }
-  const std::pair<std::string, absl::string_view> parts =
-      absl::StrSplit(entry.substr(2, close - 2), absl::MaxSplits(":-", 1));
+  const size_t colon = std::min(entry.find(':'), close);
   const absl::string_view rest = entry.substr(close + 1);
-  const std::string value = GetEnv(parts.first.c_str());
+  const std::string value =
+      GetEnv(std::string(entry.substr(2, colon - 2)).c_str());
   if (absl::StartsWith(value, "/")) add(absl::StrCat(value, rest));
   // A variable that names a file may list several, as KUBECONFIG does.
   if (rest.empty() && absl::StrContains(value, ":/")) {
@@ -43,14 +45,13 @@ std::vector<std::string> ProfilePaths::Expand(absl::string_view entry) const {
       if (absl::StartsWith(each, "/")) add(each);
     }
   }
-  if (!parts.second.empty()) add(absl::StrCat(parts.second, rest));
+  if (colon + 2 < close) {
+    add(absl::StrCat(entry.substr(colon + 2, close - colon - 2), rest));
+  }
   return paths;
 }
 
 ProfilePaths::Resolved ProfilePaths::Resolve(std::string path) {
-  if (const auto known = directories_.find(path); known != directories_.end()) {
-    return known->second;
-  }
   const Resolved& parent = ResolveDirectory(Dirname(path));
   Resolved resolved = {parent.target() == Dirname(path)
                            ? std::move(path)
@@ -73,18 +74,18 @@ const ProfilePaths::Resolved& ProfilePaths::ResolveDirectory(
 }
 
 std::string ProfilePaths::Current(absl::string_view entry) {
-  std::vector<std::string> paths = Expand(entry);
+  auto paths = Expand(entry);
   return paths.empty() ? "" : Resolve(std::move(paths[0])).target();
 }
 
-std::vector<std::string> ProfilePaths::All(absl::string_view entry) {
-  std::vector<std::string> all;
+void ProfilePaths::ForEach(absl::string_view entry, Visitor visit) {
   for (std::string& path : Expand(entry)) {
     Resolved resolved = Resolve(std::move(path));
-    if (resolved.target() != resolved.name) all.push_back(resolved.linked);
-    all.push_back(std::move(resolved.name));
+    if (resolved.target() != resolved.name) {
+      visit(resolved.linked, PathExists(resolved.linked));
+    }
+    visit(std::move(resolved.name), resolved.exists);
   }
-  return all;
 }
 
 std::vector<std::string> ProfilePaths::Existing(absl::string_view entry) {

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
 #include "core/policy/files/file_rules.h"
 
@@ -24,15 +26,12 @@ class ProfilePaths {
   // variable that is unset and has no fallback.
   std::string Current(absl::string_view entry);
 
-  // Every path by which a change could reach it: also the usual place when a
-  // variable has moved it, and a symbolic link beside its target.
-  std::vector<std::string> All(absl::string_view entry);
-
-  // Those of All that exist. The last name may have a '*' at its start or end.
+  // Visits every path by which a change could reach it: also the usual place
+  // when a variable has moved it, and a symbolic link beside its target.
+  using Visitor = absl::FunctionRef<void(std::string path, bool exists)>;
+  void ForEach(absl::string_view entry, Visitor visit);
+  // Those that exist. The last name may have a '*' at its start or end.
   std::vector<std::string> Existing(absl::string_view entry);
-
-  // For a path that All gave.
-  bool Exists(const std::string& path) { return Resolve(path).exists; }
 
  private:
   struct Resolved {
@@ -44,7 +43,7 @@ class ProfilePaths {
   };
 
   // The place in force comes first.
-  std::vector<std::string> Expand(absl::string_view entry) const;
+  absl::InlinedVector<std::string, 2> Expand(absl::string_view entry) const;
   Resolved Resolve(std::string path);
   // Valid until the next call.
   const Resolved& ResolveDirectory(absl::string_view path);

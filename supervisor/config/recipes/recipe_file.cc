@@ -14,6 +14,7 @@
 namespace cordon::config {
 namespace {
 
+constexpr size_t kUsualRecipeEntries = 16;
 constexpr absl::string_view kRecipeKeyNames[] = {
     "when",  "credentials", "masked",  "masked_if_secret", "secret_keys",
     "quiet", "readable",    "private", "options",          "links",
@@ -58,6 +59,7 @@ absl::Status ReadRecipeSection(const Node& section, Recipe& recipe) {
 Recipe BuiltinRecipe(const BuiltinNode& node) {
   Recipe recipe = {std::string(node.key()),
                    {.file = absl::StrCat("recipe ", node.key())}};
+  recipe.entries.reserve(kUsualRecipeEntries);
   for (const BuiltinNode& section : node) {
     const auto key = EnumNamed<RecipeKey>(kRecipeKeyNames, section.key());
     if (!key) continue;

@@ -149,44 +149,43 @@ class RecipeApplier {
 
   // People switch a tool's settings off with TOOL_CONFIG=/dev/null, or point
   // its home at the project. Neither makes those places the tool's own.
-  std::vector<std::string> PathsOf(absl::string_view entry) {
-    std::vector<std::string> paths = paths_.All(entry);
-    std::erase_if(paths, [this](const std::string& path) {
-      return Dirname(path) == "/dev" ||
-             IsWithin(rules_.files.dirs.home, path) ||
-             IsWithin(rules_.files.workspace, path);
+  void ForEachPath(absl::string_view entry, ProfilePaths::Visitor visit) {
+    paths_.ForEach(entry, [&](std::string path, bool exists) {
+      if (Dirname(path) != "/dev" && !IsWithin(rules_.files.dirs.home, path) &&
+          !IsWithin(rules_.files.workspace, path)) {
+        visit(std::move(path), exists);
+      }
     });
-    return paths;
   }
 
   void AddPaths(absl::string_view entry, const Source& source, PathList& list) {
-    for (std::string& path : PathsOf(entry)) {
+    ForEachPath(entry, [&](std::string path, bool /*exists*/) {
       list.push_back({std::move(path), source});
-    }
+    });
   }
 
   void AddCredentials(absl::string_view entry, const Source& source) {
-    for (const std::string& path : PathsOf(entry)) {
+    ForEachPath(entry, [&](const std::string& path, bool exists) {
       rules_.files.credentials.push_back({path, source});
-      if (paths_.Exists(path)) AddLinkedCredentials(path, rules_.files);
-    }
+      if (exists) AddLinkedCredentials(path, rules_.files);
+    });
   }
 
   void AddMasked(const RecipeEntry& entry, const Source& source,
                  const std::vector<std::string>& secret_keys) {
     FileRules& files = rules_.files;
     const bool always = entry.key == RecipeKey::kMasked;
-    for (std::string& path : PathsOf(entry.value)) {
+    ForEachPath(entry.value, [&](std::string path, bool /*exists*/) {
       MaskedFile file = {
           path, MaskFormatOf(entry.value), secret_keys,
           always ? SecretKeys::kAlsoByName : SecretKeys::kListed};
       // In a repository of dotfiles, git would commit the view in place of the
       // file. There it is hidden if it holds a secret, and otherwise ordinary.
       const bool in_workspace = IsWithin(path, files.workspace);
-      if ((in_workspace || !always) && !MayHoldSecret(file)) continue;
+      if ((in_workspace || !always) && !MayHoldSecret(file)) return;
       if (!in_workspace) files.masking.files.push_back(std::move(file));
       files.credentials.push_back({std::move(path), source});
-    }
+    });
   }
 
   absl::Status AddVariable(const RecipeEntry& entry) {

@@ -6,6 +6,26 @@
 
 namespace cordon {
 
+namespace {
+
+// NormalizePath of `path` below `result`, which is normalised.
+std::string AppendNormalized(std::string result, absl::string_view path) {
+  if (result == "/") result.clear();
+  result.reserve(result.size() + path.size() + 1);
+  for (absl::string_view name : absl::StrSplit(path, '/', absl::SkipEmpty())) {
+    if (name == "..") {
+      if (!result.empty()) result.resize(result.rfind('/'));
+    } else if (name != ".") {
+      result.push_back('/');
+      result.append(name.data(), name.size());
+    }
+  }
+  if (result.empty()) result = "/";
+  return result;
+}
+
+}  // namespace
+
 std::string JoinPath(absl::string_view directory, absl::string_view name) {
   if (directory.empty() || absl::StartsWith(name, "/")) {
     return std::string(name);
@@ -41,23 +61,13 @@ std::vector<absl::string_view> PathComponents(absl::string_view path) {
 }
 
 std::string NormalizePath(absl::string_view path) {
-  std::string result;
-  result.reserve(path.size());
-  for (absl::string_view name : absl::StrSplit(path, '/', absl::SkipEmpty())) {
-    if (name == "..") {
-      if (!result.empty()) result.resize(result.rfind('/'));
-    } else if (name != ".") {
-      result.push_back('/');
-      result.append(name.data(), name.size());
-    }
-  }
-  return result.empty() ? "/" : result;
+  return AppendNormalized("/", path);
 }
 
 std::string ExpandPath(absl::string_view path, absl::string_view base,
                        absl::string_view home) {
   if (path == "~" || absl::StartsWith(path, "~/")) {
-    return NormalizePath(absl::StrCat(home, path.substr(1)));
+    return AppendNormalized(std::string(home), path.substr(1));
   }
   return NormalizePath(JoinPath(base, path));
 }

@@ -31,7 +31,7 @@ std::vector<absl::string_view> PathComponents(absl::string_view path);
 std::string NormalizePath(absl::string_view path);
 
 // Makes a path absolute as a user means it: "~" is `home`, and a relative path
-// starts at `base`.
+// starts at `base`. `home` is normalised.
 std::string ExpandPath(absl::string_view path, absl::string_view base,
                        absl::string_view home);
 

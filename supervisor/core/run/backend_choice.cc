@@ -61,7 +61,7 @@ absl::StatusOr<std::unique_ptr<Sandbox>> BackendChoice::Begin(
 
 absl::StatusOr<PreparedSandbox> BackendChoice::Prepare(
     Backend backend, absl::StatusOr<std::unique_ptr<Sandbox>> begun,
-    const FilePolicy& policy, int terminal) const {
+    const FilePolicy& policy, int terminal, Meanwhile meanwhile) const {
   RETURN_IF_ERROR(begun.status());
   PreparedSandbox prepared = {*std::move(begun)};
   ASSIGN_OR_RETURN(prepared.confinement,
@@ -73,7 +73,6 @@ absl::StatusOr<PreparedSandbox> BackendChoice::Prepare(
                    backend == Backend::kBubblewrap,
                    prepared.sandbox->root_pid(), mounts.private_tmp};
 
-  // Meanwhile init mounts.
   if (confinement.landlock_abi > 0) {
     ASSIGN_OR_RETURN(prepared.ruleset,
                      BuildRuleset(confinement, policy, terminal));
@@ -83,17 +82,19 @@ absl::StatusOr<PreparedSandbox> BackendChoice::Prepare(
   if (filter.empty()) {
     ASSIGN_OR_RETURN(prepared.filter, CompileFilterFor(confinement));
   }
+  meanwhile(prepared);
   RETURN_IF_ERROR(prepared.sandbox->AwaitReady());
   return prepared;
 }
 
 absl::StatusOr<PreparedSandbox> BackendChoice::Finish(const FilePolicy& policy,
-                                                      int terminal) && {
-  absl::StatusOr<PreparedSandbox> prepared =
-      Prepare(candidates_.front(), std::move(first_), policy, terminal);
+                                                      int terminal,
+                                                      Meanwhile meanwhile) && {
+  absl::StatusOr<PreparedSandbox> prepared = Prepare(
+      candidates_.front(), std::move(first_), policy, terminal, meanwhile);
   for (size_t next = 1; !prepared.ok() && next < candidates_.size(); ++next) {
-    prepared =
-        Prepare(candidates_[next], Begin(candidates_[next]), policy, terminal);
+    prepared = Prepare(candidates_[next], Begin(candidates_[next]), policy,
+                       terminal, meanwhile);
   }
   if (prepared.ok()) return prepared;
   return NothingUsable(rules_, candidates_.back(), prepared.status());

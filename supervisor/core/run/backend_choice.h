@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/base/status.h"
 #include "core/broker/resolve/resolver.h"
 #include "core/confine/sandbox.h"
@@ -31,15 +32,17 @@ class BackendChoice {
   // Begins on the first at once. Both arguments outlive the choice.
   BackendChoice(const Rules& rules, const Launch& launch);
 
-  // `terminal` is the command's pty, or -1. An error names the fix.
-  absl::StatusOr<PreparedSandbox> Finish(const FilePolicy& policy,
-                                         int terminal) &&;
+  // `terminal` is the command's pty, or -1. `meanwhile` is called for each back
+  // end that is tried, while its init mounts. An error names the fix.
+  using Meanwhile = absl::FunctionRef<void(const PreparedSandbox&)>;
+  absl::StatusOr<PreparedSandbox> Finish(const FilePolicy& policy, int terminal,
+                                         Meanwhile meanwhile) &&;
 
  private:
   absl::StatusOr<std::unique_ptr<Sandbox>> Begin(Backend backend) const;
   absl::StatusOr<PreparedSandbox> Prepare(
       Backend backend, absl::StatusOr<std::unique_ptr<Sandbox>> begun,
-      const FilePolicy& policy, int terminal) const;
+      const FilePolicy& policy, int terminal, Meanwhile meanwhile) const;
 
   const Rules& rules_;
   const Launch& launch_;

@@ -56,13 +56,22 @@ absl::Status Session::Start() {
   policy_.emplace(rules_.files, SurveyFiles(rules_.files));
   RETURN_IF_ERROR(MakeOwnDirectories());
   ASSIGN_OR_RETURN(terminal_, Terminal::Open());
-  ASSIGN_OR_RETURN(prepared_,
-                   std::move(choice).Finish(
-                       *policy_, terminal_ ? terminal_->command_fd() : -1));
+  ASSIGN_OR_RETURN(const std::string shim,
+                   FindInstalledFile("libcordon-shim.so"));
+  std::vector<std::string> environment;
+  const auto meanwhile = [&](const PreparedSandbox& sandbox) {
+    FillBuildCache(rules_);
+    environment = CommandEnvironment(
+        environ, rules_, {sandbox.confinement, shim, TempDir(sandbox)});
+  };
+  ASSIGN_OR_RETURN(
+      prepared_,
+      std::move(choice).Finish(
+          *policy_, terminal_ ? terminal_->command_fd() : -1, meanwhile));
   RETURN_IF_ERROR(BecomeBroker());
   RETURN_IF_ERROR(OpenServices());
   SetUpLimits();
-  RETURN_IF_ERROR(StartCommand());
+  RETURN_IF_ERROR(StartCommand(std::move(environment)));
   limits_->OnCommandStarted();
   return absl::OkStatus();
 }
@@ -79,7 +88,7 @@ absl::Status Session::MakeOwnDirectories() {
   const UserDirs& dirs = rules_.files.dirs;
   RETURN_IF_ERROR(Annotate(MakeDirectories(dirs.state),
                            "cannot keep Cordon's state; set XDG_STATE_HOME"));
-  PrepareToolDirectories(rules_, policy_->survey());
+  MakeToolDirectories(rules_.files, policy_->survey());
   const std::string& private_temp = policy_->survey().private_temp_dir;
   if (private_temp.empty()) return absl::OkStatus();
   // It lies in the cache, where an earlier run could have left a link.
@@ -186,30 +195,26 @@ void Session::SetUpLimits() {
 }
 
 // Where the command should put temporary files, if not where it would anyway.
-std::string Session::TempDir() const {
-  if (!prepared_.view.private_tmp.empty()) return "/tmp";
+std::string Session::TempDir(const PreparedSandbox& sandbox) const {
+  if (!sandbox.view.private_tmp.empty()) return "/tmp";
   if (!policy_->survey().private_temp_dir.empty()) {
     return policy_->survey().private_temp_dir;
   }
   // Grants that go around a home under /tmp miss new programs there.
   const UserDirs& dirs = rules_.files.dirs;
   const bool is_gap =
-      prepared_.confinement.read_trap != ReadTrap::kNone &&
+      sandbox.confinement.read_trap != ReadTrap::kNone &&
       GetEnv("TMPDIR").empty() &&
       (IsWithin(dirs.home, "/tmp") || IsWithin(dirs.state, "/tmp"));
   return is_gap ? dirs.cache : "";
 }
 
-absl::Status Session::StartCommand() {
-  ASSIGN_OR_RETURN(const std::string shim,
-                   FindInstalledFile("libcordon-shim.so"));
-  CommandImage image = {
-      prepared_.confinement, launch_.lifetime, std::move(prepared_.filter),
-      launch_.command,
-      CommandEnvironment(
-          environ, rules_,
-          {run_->info().id, prepared_.confinement, shim, TempDir()})};
-  if (secrets_) secrets_->AddTo(image.environment);
+absl::Status Session::StartCommand(std::vector<std::string> environment) {
+  environment.push_back(absl::StrCat(kRunVariable, "=", run_->info().id));
+  if (secrets_) secrets_->AddTo(environment);
+  const CommandImage image = {prepared_.confinement, launch_.lifetime,
+                              std::move(prepared_.filter), launch_.command,
+                              std::move(environment)};
   RETURN_IF_ERROR(prepared_.sandbox->Start(
       image, prepared_.ruleset ? &*prepared_.ruleset : nullptr,
       terminal_ ? terminal_->CommandStdio() : std::array{0, 1, 2},

@@ -3,6 +3,8 @@
 
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "core/broker/broker.h"
 #include "core/events/run_store.h"
@@ -45,8 +47,8 @@ class Session {
   absl::Status MakeOwnDirectories();
   absl::Status OpenServices();
   void SetUpLimits();
-  absl::Status StartCommand();
-  std::string TempDir() const;
+  absl::Status StartCommand(std::vector<std::string> environment);
+  std::string TempDir(const PreparedSandbox& sandbox) const;
   void StartWorkers();
   void HandleSignal(const signalfd_siginfo& signal);
   void HandleInitMessage();

@@ -23,14 +23,15 @@ class CommandVariables : public ::testing::Test {
   }
 
   Rules rules_;
-  EnvironmentFacts facts_ = {"1234", {Backend::kNative, 4}, "/lib/shim.so"};
+  EnvironmentFacts facts_ = {{Backend::kNative, 4}, "/lib/shim.so"};
 };
 
 TEST_F(CommandVariables, CordonsOwnCannotBeInherited) {
-  EXPECT_THAT(From({"CORDON_RUN=forged", "A=b=c", "LD_PRELOAD=/mine.so"}),
-              IsSupersetOf({"CORDON_RUN=1234", "CURSOR_SANDBOX=native",
+  EXPECT_THAT(From({"CURSOR_SANDBOX=forged", "A=b=c", "LD_PRELOAD=/mine.so"}),
+              IsSupersetOf({"CURSOR_SANDBOX=native",
                             "CURSOR_SANDBOX_LANDLOCK_STATUS=fully_enforced",
                             "A=b=c", "LD_PRELOAD=/mine.so:/lib/shim.so"}));
+  EXPECT_THAT(From({"CORDON_RUN=forged"}), Not(Contains(HasSubstr("forged"))));
   facts_.confinement = {Backend::kBubblewrap, 0};
   EXPECT_THAT(From({}), Contains("CURSOR_SANDBOX_LANDLOCK_STATUS=bubblewrap"));
 }
@@ -53,13 +54,6 @@ TEST_F(CommandVariables, ProxiesAndSecretsAreWithheld) {
 TEST_F(CommandVariables, AnOptionJoinsTheUsersOwn) {
   rules_.tools.variables = {{"OPTS", "m", "-Drepo="}};
   EXPECT_THAT(From({"OPTS=-Xmx1g"}), Contains("OPTS=-Xmx1g -Drepo=/cache/m"));
-}
-
-TEST_F(CommandVariables, OverridesReplaceAndUnset) {
-  facts_.overrides = {"TOKEN=placeholder", "SSH_AUTH_SOCK"};
-  const auto variables = From({"TOKEN=real", "SSH_AUTH_SOCK=/real"});
-  EXPECT_THAT(variables, Contains("TOKEN=placeholder"));
-  EXPECT_THAT(variables, Not(Contains(HasSubstr("real"))));
 }
 
 TEST_F(CommandVariables, CachesMoveAndOutputStays) {

@@ -124,11 +124,15 @@ std::string PrivateRuntimeDir(const UserDirs& dirs) {
   return JoinPath(dirs.cache, kRuntimeFolder);
 }
 
-void PrepareToolDirectories(const Rules& rules, const FileSurvey& survey) {
-  MakeMissingTempDir(rules.files, survey);
-  const std::string& path = rules.files.dirs.cache;
-  if (!PathExists(path) && !MakeDirectories(path).ok()) return;
-  const UniqueFd cache(open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+void MakeToolDirectories(const FileRules& rules, const FileSurvey& survey) {
+  MakeMissingTempDir(rules, survey);
+  MakeDirectories(rules.dirs.cache).IgnoreError();
+}
+
+void FillBuildCache(const Rules& rules) {
+  const UniqueFd cache(
+      open(rules.files.dirs.cache.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!cache.valid()) return;
   PrepareRuntimeDir(cache.get(), rules);
   if (!rules.environment.build_cache.value) return;
   for (const CacheLink& link : rules.tools.links) AddLink(cache.get(), link);

@@ -14,10 +14,12 @@ namespace cordon {
 // What a command gets as XDG_RUNTIME_DIR.
 std::string PrivateRuntimeDir(const UserDirs& dirs);
 
-// Makes the build cache, the links and files that recipes want in it, and a
-// missing TMPDIR. Nothing here can fail a run: a tool says for itself what it
-// misses.
-void PrepareToolDirectories(const Rules& rules, const FileSurvey& survey);
+// Neither of these can fail a run: a tool says for itself what it misses.
+//
+// Makes the build cache, and a missing TMPDIR.
+void MakeToolDirectories(const FileRules& rules, const FileSurvey& survey);
+// Adds the links and files that recipes want in the cache.
+void FillBuildCache(const Rules& rules);
 
 }  // namespace cordon
 

@@ -72,14 +72,7 @@ std::vector<std::string> CommandEnvironment(const char* const* inherited,
   }
   if (rules.environment.build_cache.value) PointAtBuildCache(rules, variables);
   variables["XDG_RUNTIME_DIR"] = PrivateRuntimeDir(rules.files.dirs);
-  for (const std::string& text : facts.overrides) {
-    auto [name, value] = SplitVariable(text);
-    if (name == text) {
-      variables.erase(name);
-    } else {
-      variables[name] = std::move(value);
-    }
-  }
+
   if (!facts.temp_dir.empty()) variables["TMPDIR"] = facts.temp_dir;
   // Last, so that the user's own preloads still see every call. The loader
   // splits at spaces and colons; from such a path every call reaches the broker
@@ -87,7 +80,7 @@ std::vector<std::string> CommandEnvironment(const char* const* inherited,
   if (facts.shim.find_first_of(" :") == std::string::npos) {
     AppendWord(variables["LD_PRELOAD"], ":", facts.shim);
   }
-  variables[kRunVariable] = facts.run_id;
+  variables.erase(kRunVariable);
   variables["CURSOR_SANDBOX"] = "native";
   variables["CURSOR_ORIG_UID"] = absl::StrCat(getuid());
   variables["CURSOR_ORIG_GID"] = absl::StrCat(getgid());

@@ -13,19 +13,17 @@ namespace cordon {
 inline constexpr char kRunVariable[] = "CORDON_RUN";
 
 struct EnvironmentFacts {
-  std::string run_id;
   Confinement confinement;
   std::string shim;
   std::string temp_dir;  // For TMPDIR, unless empty.
-  // NAME=value replaces what the user has set; NAME alone unsets it.
-  std::vector<std::string> overrides;
 };
 
 // `inherited` less the variables that look like secrets or are hidden by rule.
 std::vector<std::string> WithoutSecrets(const char* const* inherited,
                                         const Rules& rules);
 
-// The command's variables, from the supervisor's `inherited` ones.
+// The command's variables, from the supervisor's `inherited` ones. The caller
+// adds kRunVariable.
 std::vector<std::string> CommandEnvironment(const char* const* inherited,
                                             const Rules& rules,
                                             const EnvironmentFacts& facts);
