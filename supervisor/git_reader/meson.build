@@ -1,6 +1,8 @@
 sources += files(
   'commit_graph.cc',
   'files.cc',
+  'index.cc',
+  'index_flags.cc',
   'object.cc',
   'object_set.cc',
   'object_store.cc',

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "core/base/byte_reader.h"
-#include "core/git/index.h"
+#include "git_reader/index.h"
 
 namespace cordon::git_reader {
 namespace {
@@ -158,8 +158,7 @@ std::optional<Object> Pack::Unpack(uint64_t offset, int depth) {
   }
 
   std::optional<uint64_t> base_offset;
-  if (type == kOffsetDelta)
-    base_offset = offset - git::ReadOffsetVarint(reader);
+  if (type == kOffsetDelta) base_offset = offset - ReadOffsetVarint(reader);
   if (type == kReferenceDelta) {
     base_offset = OffsetOf(reader.Bytes(ids_.hash_size));
   }

@@ -10,7 +10,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "core/git/index.h"
+#include "core/base/encoding.h"
+#include "git_reader/index.h"
+#include "git_reader/index_flags.h"
 #include "git_reader/refs.h"
 
 namespace cordon::git_reader {
@@ -47,6 +49,20 @@ absl::StatusOr<Answer> RequestHandler::Handle(const protocol::Fields& request,
     return request[0] == name && arguments.size() == argument_count;
   };
   hash_size_ = NumberIn(request[2]);
+  if (is(protocol::kIndexDigest, 0) || is(protocol::kIndexPaths, 0)) {
+    const auto read = [this](const std::string& name) {
+      return files_.Text(name);
+    };
+    const auto listing = ListIndex(read("index"), hash_size_, read);
+    if (!listing) return absl::DataLossError("the index cannot be read");
+    return request[0] == protocol::kIndexDigest
+               ? Answer{{absl::StrCat(listing->digest)}}
+               : Answer{{""}, EncodeStrings(listing->paths)};
+  }
+  if (is(protocol::kMarkEntries, 1) || is(protocol::kUnmarkEntries, 0)) {
+    return EditIndex(arguments, file);
+  }
+
   if (repository_ == nullptr || repository_->key != key) {
     repository_ = std::make_unique<Repository>(key, files_);
   }
@@ -55,9 +71,7 @@ absl::StatusOr<Answer> RequestHandler::Handle(const protocol::Fields& request,
     return Answer{
         {absl::BytesToHexString(IdOf(ObjectType::kBlob, file, hash_size_))}};
   }
-  if (is(protocol::kChecksum, 0)) {
-    return Answer{{absl::BytesToHexString(Digest(hash_size_, file))}};
-  }
+
   if (is(protocol::kSnapshot, 0)) {
     snapshots_[key] = ObjectSet::Load(files_);
     return Answer{{""}};
@@ -77,6 +91,20 @@ absl::StatusOr<Answer> RequestHandler::Handle(const protocol::Fields& request,
     return Answer{{protocol::Flag(FindVersion(arguments, file))}};
   }
   return absl::InvalidArgumentError("unknown request");
+}
+
+absl::StatusOr<Answer> RequestHandler::EditIndex(Arguments arguments,
+                                                 absl::string_view file) {
+  const auto list = DecodeStrings(file);
+  if (!list || list->empty()) return absl::InvalidArgumentError("no index");
+  const PathSet paths(list->begin() + 1, list->end());
+  std::optional<std::string> edited =
+      arguments.empty() ? UnmarkEntries(list->front(), hash_size_, paths,
+                                        files_.Text("index"))
+                        : MarkEntries(list->front(), hash_size_, paths,
+                                      NumberIn(arguments[0]));
+  if (edited) *edited += Digest(hash_size_, *edited);
+  return Answer{{""}, std::move(edited)};
 }
 
 Stored RequestHandler::FindStored(const std::string& git_dir,
@@ -116,10 +144,9 @@ Stored RequestHandler::FindBlob(const std::string& git_dir,
   }
   bool staged = false;
   if (const auto index = files_.Map(git_dir + "index")) {
-    git::ForEachIndexEntry(
-        index->bytes(), hash_size_, [&](const git::IndexEntry& entry) {
-          staged |= entry.path == path && entry.object == blob;
-        });
+    ForEachIndexEntry(index->bytes(), hash_size_, [&](const IndexEntry& entry) {
+      staged |= entry.path == path && entry.object == blob;
+    });
   }
   if (staged) return Stored::kStaged;
   return graph.AnyCommit(ReadTips(files_, git_dir),

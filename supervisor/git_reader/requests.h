@@ -47,6 +47,7 @@ class RequestHandler {
     CommitGraph graph{store};
   };
 
+  absl::StatusOr<Answer> EditIndex(Arguments arguments, absl::string_view file);
   git::Stored FindStored(const std::string& git_dir, const std::string& path,
                          absl::string_view contents);
   git::Stored FindBlob(const std::string& git_dir, const std::string& path,

@@ -5,25 +5,26 @@
 #include <cstdlib>
 #include <string>
 
-#include "core/git/index.h"
-#include "core/git/index_flags.h"
+#include "git_reader/index.h"
+#include "git_reader/index_flags.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const absl::string_view input(reinterpret_cast<const char*>(data), size);
-  using cordon::git::HashKind;
-  for (const HashKind hash : {HashKind::kSha1, HashKind::kSha256}) {
-    const auto index = cordon::git::Index::Parse(
-        input, hash,
+  for (const size_t hash_size : {20, 32}) {
+    const auto listing = cordon::git_reader::ListIndex(
+        input, hash_size,
         [input](const std::string&) { return std::string(input); });
-    if (index) index->HasFileWithin("src/deep");
+    if (listing) {
+      cordon::git_reader::MarkEntries(
+          input, hash_size, {listing->paths.begin(), listing->paths.end()}, 0);
+    }
 
     // Whatever is rewritten can be read again.
-    const size_t hash_size = cordon::git::HashSize(hash);
-    const auto edited = cordon::git::EditIndexEntries(
+    const auto edited = cordon::git_reader::EditIndexEntries(
         input, hash_size, [](auto& entry) { entry.extended_flags ^= 0x4000; });
-    if (edited &&
-        !cordon::git::ForEachIndexEntry(*edited + std::string(hash_size, '\0'),
-                                        hash_size, [](const auto&) {})) {
+    if (edited && !cordon::git_reader::ForEachIndexEntry(
+                      *edited + std::string(hash_size, '\0'), hash_size,
+                      [](const auto&) {})) {
       std::abort();
     }
   }

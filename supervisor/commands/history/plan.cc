@@ -13,7 +13,7 @@
 #include "commands/history/plan_groups.h"
 #include "commands/history/plan_sources.h"
 #include "core/base/path.h"
-#include "core/git/objects.h"
+#include "core/git/index.h"
 #include "core/journal/tree.h"
 
 namespace cordon::journal {

@@ -167,12 +167,4 @@ HashKind ObjectFormat(const Layout& layout) {
              : HashKind::kSha1;
 }
 
-std::optional<Index> LoadIndex(const Layout& layout) {
-  const auto read = [&layout](const std::string& name) {
-    return ReadFile(JoinPath(layout.git_dir, name), kMaxIndexBytes)
-        .value_or("");
-  };
-  return Index::Parse(read("index"), ObjectFormat(layout), read);
-}
-
 }  // namespace cordon::git

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "absl/strings/string_view.h"
-#include "core/git/index.h"
 #include "core/git/repository.h"
 #include "core/policy/git/config_syntax.h"
 
@@ -35,10 +34,12 @@ Config ReadConfig(const std::string& path);
 // made absolute.
 Config EffectiveConfig(const Layout& layout, const std::string& home);
 
-HashKind ObjectFormat(const Layout& layout);
+enum class HashKind { kSha1, kSha256 };
 
-// Absent if it is missing or malformed.
-std::optional<Index> LoadIndex(const Layout& layout);
+inline size_t HashSize(HashKind hash) {
+  return hash == HashKind::kSha256 ? 32 : 20;
+}
+HashKind ObjectFormat(const Layout& layout);
 
 // ~/.config/git, or its XDG replacement.
 std::string UserGitDirectory(const std::string& home);

@@ -140,12 +140,17 @@ absl::StatusOr<std::string> Reader::KeyOf(const std::string& common_dir) {
 }
 
 absl::StatusOr<Reader> Reader::Open(const std::string& common_dir) {
+  return Open(common_dir, ObjectFormat({.common_dir = common_dir}));
+}
+
+absl::StatusOr<Reader> Reader::Open(const std::string& directory,
+                                    HashKind hash) {
   Reader reader;
   reader.directory_.Reset(
-      open(common_dir.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-  if (!reader.directory_.valid()) return ErrnoError(common_dir);
+      open(directory.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+  if (!reader.directory_.valid()) return ErrnoError(directory);
   ASSIGN_OR_RETURN(reader.key_, KeyOf(PathOfFd(reader.directory_.get())));
-  reader.hash_ = ObjectFormat({.common_dir = common_dir});
+  reader.hash_ = hash;
   return reader;
 }
 

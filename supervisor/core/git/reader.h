@@ -1,5 +1,6 @@
 // The supervisor's side of cordon-git-reader, the confined program that parses
-// git's objects. One reader serves the whole process, and starts at first need.
+// git's objects and indexes. One reader serves the whole process, and starts at
+// first need.
 
 #ifndef CORDON_CORE_GIT_READER_H_
 #define CORDON_CORE_GIT_READER_H_
@@ -9,7 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "core/base/fd.h"
 #include "core/base/status.h"
-#include "core/git/index.h"
+#include "core/git/layout.h"
 #include "core/git/reader_protocol.h"
 #include "core/git/repository.h"
 
@@ -24,6 +25,9 @@ class Reader {
   };
 
   static absl::StatusOr<Reader> Open(const std::string& common_dir);
+  // The reader may open only what lies below `directory`.
+  static absl::StatusOr<Reader> Open(const std::string& directory,
+                                     HashKind hash);
 
   // Stays the same when the repository is renamed or the machine restarts.
   static absl::StatusOr<std::string> KeyOf(const std::string& common_dir);

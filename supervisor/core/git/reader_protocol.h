@@ -23,8 +23,7 @@ inline constexpr char kProgram[] = "cordon-git-reader";
 
 // Contents -> their id as a blob.
 inline constexpr char kBlobId[] = "blob-id";
-// Bytes -> their plain hash, as at the end of an index.
-inline constexpr char kChecksum[] = "checksum";
+
 // Git dir, path, contents -> the number of a `Stored`.
 inline constexpr char kFindStored[] = "find-stored";
 // Tip, base -> whether tip reaches base, a count, and a line for each commit.
@@ -38,6 +37,23 @@ inline constexpr char kAddedObjects[] = "added-objects";
 // of added objects -> whether a commit brought that version in, where commit
 // and blob are in the snapshot, older than that time and not in the list.
 inline constexpr char kFindVersion[] = "find-version";
+
+// Requests about an index. Their paths are relative to its git dir, and their
+// lists are made by EncodeStrings.
+//
+// -> the digest of what the index stages.
+inline constexpr char kIndexDigest[] = "index-digest";
+// -> a file with the sorted list of its paths.
+inline constexpr char kIndexPaths[] = "index-paths";
+// The index's time in seconds, a list of an index's bytes and then paths -> a
+// file with that index, in which git is told to leave those paths alone. No
+// file if that changes nothing.
+inline constexpr char kMarkEntries[] = "mark-entries";
+// The same list -> likewise, with those paths' flags as they are on disk.
+inline constexpr char kUnmarkEntries[] = "unmark-entries";
+
+// For the file, and for the list of its paths.
+inline constexpr size_t kMaxIndexBytes = 512 << 20;
 
 // In a list of added objects: any object may have been added.
 inline constexpr char kAnyObject[] = "*";

@@ -22,6 +22,7 @@
 #include "core/git/repository.h"
 #include "core/policy/git/config_syntax.h"
 #include "core/policy/pattern_list.h"
+#include "git_reader/index.h"
 
 namespace cordon::git {
 namespace {
@@ -128,7 +129,7 @@ class CachingRepositories : public Repositories {
 
   std::shared_ptr<const std::optional<Index>> IndexOf(const Layout& layout) {
     return indexes_.Get(layout.git_dir + "/index",
-                        [&layout] { return LoadIndex(layout); });
+                        [&layout] { return Index::Load(layout); });
   }
 
   std::shared_ptr<const Layout> LastTracking() {

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "core/base/processes.h"
-#include "core/git/objects.h"
+#include "core/git/index.h"
 #include "core/journal/file_bytes.h"
 #include "core/journal/open_edits.h"
 #include "core/journal/tree.h"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
-#include "core/git/objects.h"
+#include "core/git/index.h"
 #include "core/journal/entry_io.h"
 
 namespace cordon::journal {

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/base/files.h"
-#include "core/git/objects.h"
+#include "core/git/index.h"
 #include "core/policy/git/config_syntax.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -1,13 +1,17 @@
-#include "core/git/index_flags.h"
+#include "git_reader/index_flags.h"
 
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "core/base/byte_reader.h"
 
-namespace cordon::git {
+namespace cordon::git_reader {
 namespace {
 
 constexpr size_t kIndexHeaderSize = 12;
 constexpr size_t kIndexVersionAt = 7;
+constexpr size_t kEntryModifiedAt = 8;  // Seconds, in an entry's head.
 
 void AppendFlags(std::string& bytes, uint16_t flags) {
   bytes += static_cast<char>(flags >> 8);
@@ -56,4 +60,38 @@ std::optional<std::string> EditIndexEntries(
   return edited;
 }
 
-}  // namespace cordon::git
+std::optional<std::string> MarkEntries(absl::string_view bytes,
+                                       size_t hash_size, const PathSet& paths,
+                                       int64_t written_seconds) {
+  std::string head;
+  return EditIndexEntries(bytes, hash_size, [&](IndexEntry& entry) {
+    if (!paths.contains(entry.path)) return;
+    entry.flags |= IndexEntry::kAssumeValid;
+    entry.extended_flags |= IndexEntry::kSkipWorktree;
+    // Whatever the bits say, git reads a file that is as new as the index.
+    if (ByteReader(entry.head.substr(kEntryModifiedAt)).Number(4) >=
+        written_seconds) {
+      head = std::string(entry.head);
+      entry.head = head.replace(kEntryModifiedAt, 4, 4, '\0');
+    }
+  });
+}
+
+std::optional<std::string> UnmarkEntries(absl::string_view bytes,
+                                         size_t hash_size, const PathSet& paths,
+                                         absl::string_view original) {
+  absl::flat_hash_map<std::string, std::pair<uint16_t, uint16_t>> own_flags;
+  ForEachIndexEntry(original, hash_size, [&](const IndexEntry& entry) {
+    if (paths.contains(entry.path)) {
+      own_flags[entry.path] = {entry.flags, entry.extended_flags};
+    }
+  });
+  return EditIndexEntries(bytes, hash_size, [&](IndexEntry& entry) {
+    if (!paths.contains(entry.path)) return;
+    const auto [flags, extended_flags] = own_flags[entry.path];
+    entry.flags &= flags | ~IndexEntry::kAssumeValid;
+    entry.extended_flags &= extended_flags | ~IndexEntry::kSkipWorktree;
+  });
+}
+
+}  // namespace cordon::git_reader
