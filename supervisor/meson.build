@@ -56,7 +56,6 @@ folders = {
   'core/filters': off_the_hot_path,
   'core/run': off_the_hot_path,
   'relay': off_the_hot_path,
-  'git_reader': off_the_hot_path,
   'config': off_the_hot_path,
   'modes': off_the_hot_path,
   'agents': off_the_hot_path,
@@ -127,4 +126,5 @@ supervisor = declare_dependency(
   link_args: ['-static-libstdc++', '-static-libgcc'],
 )
 
+subdir('git_reader')
 subdir('ui')

@@ -1,5 +1,5 @@
 # What targets need beyond the supervisor.
-fuzz_dependencies = [secrets_relay]
+fuzz_dependencies = [git_reader, secrets_relay]
 
 # Each has NAME_fuzz.cc and seeds/NAME.
 fuzz_targets = [

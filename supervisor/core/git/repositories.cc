@@ -22,7 +22,6 @@
 #include "core/git/repository.h"
 #include "core/policy/git/config_syntax.h"
 #include "core/policy/pattern_list.h"
-#include "git_reader/index.h"
 
 namespace cordon::git {
 namespace {
