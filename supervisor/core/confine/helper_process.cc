@@ -79,6 +79,10 @@ void HelperProcess::Kill() const {
 
 absl::StatusOr<std::shared_ptr<HelperProcess>> LazyHelper::Get() {
   const std::lock_guard lock(mutex_);
+  if (std::exchange(started_by_, getpid()) != getpid() && process_ != nullptr) {
+    // The parent's helper must be neither used nor ended, so it is leaked.
+    std::ignore = new std::shared_ptr(std::exchange(process_, nullptr));
+  }
   if (process_ == nullptr || process_->has_ended()) {
     ASSIGN_OR_RETURN(process_, HelperProcess::Start(command_));
   }

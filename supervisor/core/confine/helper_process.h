@@ -59,7 +59,8 @@ class HelperProcess {
   std::thread parent_;
 };
 
-// A helper that starts at first need, and again after it has died. Thread-safe.
+// A helper that starts at first need, and again after it has died or this
+// process has forked. Thread-safe.
 class LazyHelper {
  public:
   explicit LazyHelper(HelperCommand command) : command_(std::move(command)) {}
@@ -70,6 +71,7 @@ class LazyHelper {
   const HelperCommand command_;
   std::mutex mutex_;
   std::shared_ptr<HelperProcess> process_;
+  pid_t started_by_ = 0;
 };
 
 }  // namespace cordon

@@ -1,5 +1,8 @@
 // These go through the real cordon-git-reader.
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <string>
 
 #include "absl/strings/str_cat.h"
@@ -47,6 +50,23 @@ TEST_F(GitTest, TellsHowWellContentsAreStored) {
       }
     }
   }
+}
+
+// As the clean-up after a run does, which then goes on in the background.
+TEST_F(GitTest, AForkedProcessStartsAReaderOfItsOwn) {
+  MakeRepository("r");
+  const std::string path = CanonicalPath(home_ / "r/a");
+  ASSERT_EQ(FindStored(path), Stored::kCommitted);
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(30);
+    closefrom(STDERR_FILENO + 1);
+    _exit(FindStored(path) == Stored::kCommitted ? 0 : 1);
+  }
+  int status = -1;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_EQ(status, 0);
+  EXPECT_EQ(FindStored(path), Stored::kCommitted);
 }
 
 TEST_F(GitTest, ReadsBothKindsOfDelta) {
