@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/path.h"
 #include "core/base/processes.h"
+#include "core/broker/decode/kernel_coverage.h"
 #include "core/broker/decode/syscall_table.h"
 #include "core/broker/files/open_shortcuts.h"
 #include "core/broker/files/perform.h"
@@ -37,6 +38,15 @@ bool Broker::LeavesToKernel(Call& call) {
 }
 
 Reply Broker::Handle(Call& call) {
+  Reply reply = Dispatch(call);
+  if (reply.kind == Reply::Kind::kContinue &&
+      !MayContinue(context_.confinement, call)) {
+    return Errno(EPERM);
+  }
+  return reply;
+}
+
+Reply Broker::Dispatch(Call& call) {
   const Syscall* row = FindSyscall(call);
   if (row == nullptr) return delegates_.sockets(call);
   const Decoded decoded = row->decode(Decoder(call));
@@ -101,8 +111,8 @@ Reply Broker::Serve(Call& call, absl::string_view /*syscall*/,
 }
 
 Reply Broker::Serve(Call& call, absl::string_view /*syscall*/,
-                    const ObservedOperation& /*operation*/) {
-  GiveHint(call.caller());
+                    const ObservedOperation& operation) {
+  if (operation == ObservedOperation::kHint) GiveHint(call.caller());
   return Reply::Continue();
 }
 

@@ -35,6 +35,7 @@ class Broker : public CallHandler, public PathService {
                                      Maker make) override;
 
  private:
+  Reply Dispatch(Call& call);
   Reply Serve(Call& call, absl::string_view syscall,
               const ProcessOperation& operation);
   Reply Serve(Call& call, absl::string_view syscall,

@@ -39,8 +39,7 @@ struct Reply {
     reply.on_exec = on_exec;
     return reply;
   }
-  // The kernel runs the call, and reads its arguments anew. Only for calls in
-  // which Landlock would refuse whatever the caller may have swapped in.
+  // The kernel runs the call. decode/kernel_coverage.h says when that is safe.
   static Reply Continue() {
     Reply reply = Errno();
     reply.kind = Kind::kContinue;

@@ -41,6 +41,10 @@ struct Confinement {
   // With the access mode 3, which opens a device for ioctl alone.
   bool covers_any_open_flags() const { return landlock_abi >= 5; }
   bool covers_signals() const { return has_namespaces() || landlock_abi >= 6; }
+  // The kernel itself refuses every socket address outside the run.
+  bool covers_socket_addresses() const {
+    return has_namespaces() && landlock_abi >= 9;
+  }
 };
 
 }  // namespace cordon

@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "core/broker/decode/kernel_coverage.h"
 #include "core/net/call_arguments.h"
 #include "core/net/names/inner_network.h"
 #include "core/net/socket/socket_ops.h"
@@ -93,7 +94,9 @@ Reply SocketCalls::OnBind(Call& call) {
     ASSIGN_OR_RETURN(const std::string name, UnixNameOf(address));
     return unix_.Bind(call, socket, name);
   }
-  if (!socket.is_tcp() && services_.has_namespaces()) return Reply::Continue();
+  if (!socket.is_tcp() && MayContinue(services_.context.confinement, call)) {
+    return Reply::Continue();
+  }
   if (socket.family == AF_NETLINK) {
     RETURN_IF_ERROR(Bind(socket.fd.get(), address));
     services_.sockets.Forget(socket.inode);

@@ -108,9 +108,7 @@ Decoded Decoder::OpenHow() const {
   }
   if ((how.resolve & RESOLVE_CACHED) != 0) return Errno(EAGAIN);
   ASSIGN_OR_RETURN(Operation operation, Open({0, 1}, how.flags, how.mode));
-  auto& open = std::get<OpenOperation>(operation);
-  open.where.restrictions = how.resolve;
-  open.flags_in = OpenOperation::FlagsIn::kMemory;
+  std::get<OpenOperation>(operation).where.restrictions = how.resolve;
   return operation;
 }
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/syscall.h>
 
-#include "core/broker/decode/landlock_coverage.h"
+#include "core/broker/decode/kernel_coverage.h"
 #include "core/broker/decode/syscall_table.h"
 #include "shim/wire.h"
 
@@ -30,8 +30,7 @@ class RuleWriter {
         SendReportsToSocket(number);
       }
     }
-    // For UmaskCache.
-    if (confinement_.has_listener()) rules_.push_back({SYS_umask});
+
     return std::move(rules_);
   }
 

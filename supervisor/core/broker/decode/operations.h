@@ -19,13 +19,9 @@
 namespace cordon {
 
 struct OpenOperation {
-  // openat2 takes its flags from memory, where they could be swapped.
-  enum class FlagsIn { kRegister, kMemory };
-
   PathArgument where;
   int flags;
   mode_t mode;
-  FlagsIn flags_in = FlagsIn::kRegister;
 };
 
 struct TruncateOperation {
@@ -93,9 +89,11 @@ struct NestingOperation {
   std::string message;
 };
 
-// A call that programs such as sudo make just before they give up. It is only
-// an occasion for a hint, and the kernel then runs it as it would have anyway.
-struct ObservedOperation {};
+// A call that the supervisor only takes note of. The kernel then runs it.
+enum class ObservedOperation {
+  kHint,   // Programs such as sudo make it just before they give up.
+  kUmask,  // For UmaskCache.
+};
 
 struct ForbiddenOperation {
   absl::string_view reason;

@@ -47,7 +47,10 @@ Decoded KernelInterface(const Decoder&) {
   return Forbid("it reaches beyond the sandbox", Reporting::kLogOnly);
 }
 
-Decoded Observed(const Decoder&) { return Operation(ObservedOperation()); }
+Decoded Observed(const Decoder&) { return Operation(ObservedOperation::kHint); }
+Decoded ObservedUmask(const Decoder&) {
+  return Operation(ObservedOperation::kUmask);
+}
 
 Decoded OnProcess(pid_t target) { return Operation(ProcessOperation{target}); }
 Decoded OnProcess0(const Decoder& d) { return OnProcess(d.Int(0)); }
@@ -188,6 +191,7 @@ constexpr Syscall kSyscalls[] = {
   {CALL(prctl), Trap::kObserved, Observed,
    ArgumentTest::IntIs(0, PR_GET_NO_NEW_PRIVS)},
   {CALL(setgroups), Trap::kObserved, Observed},
+    {CALL(umask),     Trap::kObserved, ObservedUmask},
   {CALL(seccomp), Trap::kAlways, Listener,
    HasBits(1, SECCOMP_FILTER_FLAG_NEW_LISTENER)},
   {CALL(ioctl), Trap::kAlways, TerminalInput, IfCommand(TIOCSTI)},

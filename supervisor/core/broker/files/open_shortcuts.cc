@@ -8,7 +8,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "core/base/files.h"
-#include "core/broker/decode/landlock_coverage.h"
+#include "core/broker/decode/kernel_coverage.h"
 #include "shim/wire.h"
 
 namespace cordon {
@@ -30,17 +30,10 @@ bool IsFarFromGaps(const FilePolicy& policy, const std::string& path) {
 
 }  // namespace
 
-bool MayContinue(const Confinement& confinement,
-                 const OpenOperation& operation) {
-  return operation.flags_in == OpenOperation::FlagsIn::kMemory
-             ? LandlockCoversAnyOpen(confinement)
-             : LandlockCoversOpen(confinement, operation.flags);
-}
-
 bool CanLeaveToLandlock(FileCall& file_call, const OpenOperation& operation) {
   const FileContext& context = file_call.context();
   if ((operation.flags & (O_ACCMODE | O_CREAT | O_TRUNC)) != O_RDONLY ||
-      !MayContinue(context.confinement, operation)) {
+      !MayContinue(context.confinement, file_call.call())) {
     return false;
   }
   if ((operation.flags & (O_PATH | O_DIRECTORY)) != 0) return true;

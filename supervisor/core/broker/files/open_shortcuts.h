@@ -10,11 +10,7 @@
 
 namespace cordon {
 
-// Whether "continue" is a safe reply, whatever the path.
-bool MayContinue(const Confinement& confinement,
-                 const OpenOperation& operation);
-
-// Whether it is also the right one, on sight of the arguments.
+// Whether the arguments alone show that "continue" is the right reply.
 bool CanLeaveToLandlock(FileCall& file_call, const OpenOperation& operation);
 
 // Whether Landlock lets the caller open `node` in any way.

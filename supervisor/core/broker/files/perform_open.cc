@@ -10,6 +10,7 @@
 #include "core/base/interrupt.h"
 #include "core/base/path.h"
 #include "core/base/processes.h"
+#include "core/broker/decode/kernel_coverage.h"
 #include "core/broker/files/open_shortcuts.h"
 #include "core/broker/files/perform.h"
 #include "core/confine/masked_view.h"
@@ -40,7 +41,7 @@ class Opener {
   bool writes() const { return access() != O_RDONLY || Has(O_TRUNC); }
 
   bool MayContinue() const {
-    return cordon::MayContinue(context_.confinement, operation_);
+    return cordon::MayContinue(context_.confinement, file_call_.call());
   }
 
   // Git's reads go the whole way, because Staging may answer them.

@@ -70,7 +70,6 @@ class NotifiedCall : public Call {
   std::optional<Reply> ServeOwnCall() {
     if (number() == SYS_umask) {
       listener_.umasks.WillSet(caller().pid(), argument(0));
-      return Reply::Continue();  // It reads no memory and changes no file.
     }
     if (SocketCookie() != CORDON_NEW_DESCRIPTOR_SOCKET) return std::nullopt;
     ASSIGN_OR_RETURN(UniqueFd socket, listener_.sockets.Create(caller().pid()));

@@ -19,8 +19,6 @@
 namespace cordon::net {
 namespace {
 
-constexpr int kAbiWithUnixPaths = 9;
-
 OnExec OnExecOf(int flags) {
   return (flags & SOCK_CLOEXEC) != 0 ? OnExec::kClose : OnExec::kKeep;
 }
@@ -55,18 +53,12 @@ bool IsConnectedStream(int fd) {
 
 }  // namespace
 
-bool KernelChecksSocketAddresses(const Confinement& confinement) {
-  return confinement.has_namespaces() &&
-         confinement.landlock_abi >= kAbiWithUnixPaths;
-}
-
 bool ShutsDownUdp(const Confinement& confinement) {
   return !confinement.has_namespaces();
 }
 
 bool ShutsDownUnixDatagrams(const Confinement& confinement) {
-  return confinement.has_listener() &&
-         !KernelChecksSocketAddresses(confinement);
+  return confinement.has_listener() && !confinement.covers_socket_addresses();
 }
 
 ino_t InodeOfSocket(int fd) {

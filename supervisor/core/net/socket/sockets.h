@@ -26,9 +26,6 @@ inline constexpr int kSocketTypeMask = 0xf;
 bool ShutsDownUdp(const Confinement& confinement);
 bool ShutsDownUnixDatagrams(const Confinement& confinement);
 
-// Whether the kernel itself refuses every socket address outside the run.
-bool KernelChecksSocketAddresses(const Confinement& confinement);
-
 // The supervisor's copy of a caller's socket.
 struct Socket {
   int number = -1;  // The caller's descriptor.

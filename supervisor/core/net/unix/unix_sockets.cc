@@ -10,6 +10,7 @@
 #include "absl/time/clock.h"
 #include "core/base/files.h"
 #include "core/base/user_dirs.h"
+#include "core/broker/decode/kernel_coverage.h"
 #include "core/net/call_timeout.h"
 #include "core/net/socket/proc_tables.h"
 #include "core/net/socket/socket_ops.h"
@@ -135,7 +136,7 @@ Reply UnixSockets::Connect(Call& call, const Socket& socket,
   ASSIGN_OR_RETURN(const Peer peer, Reach(call, "connect", socket, name));
   const Confinement& confinement = services_.context.confinement;
   // The server then sees the caller's own process id.
-  if (peer.inside && KernelChecksSocketAddresses(confinement)) {
+  if (peer.inside && MayContinue(confinement, call)) {
     return Reply::Continue();
   }
   if (socket.type == SOCK_DGRAM && ShutsDownUnixDatagrams(confinement)) {
