@@ -2,17 +2,16 @@
 
 #include <sys/syscall.h>
 
-#include <algorithm>
-#include <climits>
 #include <csignal>
 
 #include "absl/strings/str_cat.h"
 #include "core/base/path.h"
-#include "core/base/processes.h"
 #include "core/broker/decode/kernel_coverage.h"
 #include "core/broker/decode/syscall_table.h"
 #include "core/broker/files/open_shortcuts.h"
 #include "core/broker/files/perform.h"
+#include "core/broker/process/process_targets.h"
+#include "core/policy/syscall_verdicts.h"
 
 namespace cordon {
 
@@ -68,10 +67,8 @@ Reply Broker::Dispatch(Call& call) {
 }
 
 void Broker::HandleForeign(const Caller& caller) {
-  Refuse(
-      caller, {.target = caller.Executable(), .via = Transport::kSeccomp},
-      {.rule = "architecture",
-       .reason = "Cordon cannot judge 32-bit calls, so it ended the program"});
+  Refuse(caller, {.target = caller.Executable(), .via = Transport::kSeccomp},
+         RefuseForeignArchitecture());
   kill(caller.pid(), SIGKILL);
 }
 
@@ -79,29 +76,25 @@ Reply Broker::Serve(Call& call, absl::string_view syscall,
                     const ForbiddenOperation& operation) {
   const std::string name(syscall);
   Refuse(call.caller(), {.target = name, .syscall = name, .via = call.via()},
-         {.rule = "syscall",
-          .reason = std::string(operation.reason),
-          .reporting = operation.reporting});
+         RefuseSyscall(operation.reason, operation.reporting));
   return Errno(EPERM);
 }
 
 Reply Broker::Serve(Call& call, absl::string_view syscall,
                     const ProcessOperation& operation) {
-  if (IsInTree(call.caller(), operation.target)) return Reply::Continue();
+  if (IsTargetInTree(call.caller(), operation.target, context_.view.root_pid))
+    return Reply::Continue();
   if (operation.target != -1 && kill(operation.target, 0) != 0) {
     return Errno::Last();
   }
-  // Signal 0 only asks whether a process exists, which EPERM also answers.
-  const bool only_probes =
-      call.number() == SYS_kill && call.int_argument(1) == 0;
+
   Refuse(call.caller(),
          {.op = Op::kSignal,
           .target = absl::StrCat("process ", operation.target),
           .syscall = std::string(syscall),
           .via = call.via()},
-         {.rule = "process",
-          .reason = "it is outside the sandbox",
-          .reporting = only_probes ? Reporting::kLogOnly : Reporting::kNotify});
+         RefuseOutsideProcess(call.number() == SYS_kill ? call.int_argument(1)
+                                                        : -1));
   return Errno(EPERM);
 }
 
@@ -129,24 +122,6 @@ Reply Broker::Serve(Call& call, absl::string_view syscall,
   return Serve(call, syscall,
                ForbiddenOperation{"the object is outside the sandbox",
                                   Reporting::kLogOnly});
-}
-
-bool Broker::IsInTree(const Caller& caller, pid_t target) const {
-  const pid_t root = context_.view.root_pid;
-  if (target == caller.pid() || target == caller.tid()) return true;
-  if (target > 0) return IsDescendant(target, root);
-  if (target == -1 || target == INT_MIN) return false;
-  // A group lies in one session, and the tree's sessions hold no outsider but
-  // init. So one member speaks for the group.
-  const std::optional<ProcessInfo> self = DescribeProcess(caller.pid());
-  const pid_t group = target == 0 && self ? self->group : -target;
-  if (group == root || group == 0) return false;
-  if (IsDescendant(group, root)) return true;
-  const std::vector<pid_t> all = AllProcesses();
-  return std::any_of(all.begin(), all.end(), [&](pid_t pid) {
-    const std::optional<ProcessInfo> info = DescribeProcess(pid);
-    return info && info->group == group && IsDescendant(pid, root);
-  });
 }
 
 void Broker::Refuse(const Caller& caller, Action action, Verdict verdict) {

@@ -52,7 +52,6 @@ class Broker : public CallHandler, public PathService {
   Reply Serve(Call& call, absl::string_view syscall,
               const FileOperation& operation);
 
-  bool IsInTree(const Caller& caller, pid_t target) const;
   void Refuse(const Caller& caller, Action action, Verdict verdict);
   // Says what to do instead, if a recipe knows that the program cannot work.
   void GiveHint(const Caller& caller);

@@ -14,6 +14,7 @@
 #include "core/base/files.h"
 #include "core/base/processes.h"
 #include "core/base/text.h"
+#include "core/policy/limit_verdicts.h"
 
 namespace cordon {
 namespace {
@@ -37,38 +38,6 @@ absl::Duration ReadClock(clockid_t clock) {
   return absl::DurationFromTimespec(now);
 }
 
-std::string SizeAsOption(uint64_t bytes) {
-  constexpr uint64_t kGibibyte = 1 << 30;
-  return bytes % kGibibyte == 0 ? absl::StrCat(bytes >> 30, "G")
-                                : absl::StrCat(bytes >> 20, "M");
-}
-
-Verdict MemoryVerdict(const Setting<uint64_t>& limit, uint64_t used) {
-  return {.rule = "memory",
-          .source = limit.source,
-          .reason = absl::StrCat("the run used ", SizeAsOption(used),
-                                 " of memory, and its limit is ",
-                                 SizeAsOption(limit.value)),
-          .remedy = "--max-memory " + SizeAsOption(2 * used >> 20 << 20)};
-}
-
-Verdict ProcessVerdict(const Setting<uint64_t>& limit, uint64_t count) {
-  return {.rule = "processes",
-          .source = limit.source,
-          .reason = absl::StrCat("the run passed its limit of ", limit.value,
-                                 " processes"),
-          .remedy = absl::StrCat("--max-processes ", 2 * count)};
-}
-
-Verdict TimeoutVerdict(const Setting<uint64_t>& limit) {
-  const absl::Duration timeout = absl::Milliseconds(limit.value);
-  return {
-      .rule = "timeout",
-      .source = limit.source,
-      .reason = "it reached its timeout of " + absl::FormatDuration(timeout),
-      .remedy = "--timeout " + absl::FormatDuration(2 * timeout)};
-}
-
 // Stops a fork bomb from starving the supervisor before it is noticed. Since
 // Linux 5.14, RLIMIT_NPROC counts within a user namespace. Without one it
 // counts all the user's tasks, and must leave room for them. Root is exempt.
@@ -88,9 +57,7 @@ void LimitTasksOfUser(pid_t init, uint64_t tasks,
 
 LimitReport ReportOn(Action action, Verdict verdict) {
   action.op = Op::kLimit;
-  // No flag lifts a team's ceiling.
-  if (verdict.source.level == Level::kTeam) verdict.remedy.clear();
-  verdict.reporting = Reporting::kLogOnly;
+
   return {std::move(action), std::move(verdict)};
 }
 
@@ -142,10 +109,11 @@ void LimitEnforcer::SetKernelCeilings(UserNamespace user_namespace) {
           ? 0
           : std::clamp(processes * kTasksPerProcess, kFewestTasks, kMostTasks);
   // Without a cgroup, the measurements alone enforce the limits.
-  cgroup_ = Cgroup::Create(tree_.init(), {.memory_high = memory + memory / 16,
-                                          .memory_max = memory + memory / 4,
-                                          .tasks = tasks})
-                .value_or(nullptr);
+  cgroup_ =
+      Cgroup::Create(tree_.init(), {.memory_high = memory + memory / 16,
+                                    .memory_max = KernelMemoryCeiling(memory),
+                                    .tasks = tasks})
+          .value_or(nullptr);
   if (!cgroup_ && tasks > 0)
     LimitTasksOfUser(tree_.init(), tasks, user_namespace);
 }
@@ -252,20 +220,12 @@ Cgroup::Counters LimitEnforcer::ReportKernelActions() {
   if (!cgroup_) return {};
   const Cgroup::Counters now = cgroup_->Read();
   if (now.kernel_kills > reported_.kernel_kills) {
-    const uint64_t limit = limits_.memory_bytes.value;
-    Verdict verdict =
-        limit == 0
-            ? Verdict{.rule = "memory", .reason = "the host ran out of memory"}
-            : MemoryVerdict(limits_.memory_bytes, limit + limit / 4);
     owner_.report(ReportOn({.target = "a process that the kernel chose"},
-                           std::move(verdict)));
+                           KernelKillVerdict(limits_.memory_bytes)));
   }
   if (now.refused_forks > 0 && reported_.refused_forks == 0) {
-    Verdict verdict =
-        ProcessVerdict(limits_.processes, limits_.processes.value);
-    verdict.reason = "the run had too many processes and threads together";
-    owner_.report(
-        ReportOn({.target = "a fork or a new thread"}, std::move(verdict)));
+    owner_.report(ReportOn({.target = "a fork or a new thread"},
+                           RefusedForkVerdict(limits_.processes)));
   }
   return reported_ = now;
 }
@@ -273,12 +233,7 @@ Cgroup::Counters LimitEnforcer::ReportKernelActions() {
 std::optional<Verdict> LimitEnforcer::CheckDisk() {
   const std::optional<DiskReserve::Shortage> shortage = disk_->Check();
   if (!shortage) return std::nullopt;
-  return Verdict{
-      .rule = "disk",
-      .reason = absl::StrCat(
-          "the disk that holds ", shortage->directory, " is nearly full (",
-          shortage->left,
-          " free), and the remaining space is reserved for `cordon undo`")};
+  return DiskVerdict(shortage->directory, shortage->left);
 }
 
 void LimitEnforcer::End(const std::vector<ProcessUsage>& victims,

@@ -3,11 +3,13 @@ sources += files(
   'environment_policy.cc',
   'glob.cc',
   'limit_rules.cc',
+  'limit_verdicts.cc',
   'masking.cc',
   'mode_rules.cc',
   'narrowing.cc',
   'pattern_list.cc',
   'rule_id.cc',
+  'syscall_verdicts.cc',
   'verdict.cc',
 )
 subdir('files')

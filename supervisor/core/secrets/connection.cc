@@ -100,8 +100,7 @@ Record QueryHandler::Answer(const Record& query) {
       context_.NoteSending();
       return Yes();
     case Kind::kSign:
-      return Decide(ActionFor("sign", ""),
-                    {Outcome::kAllow, secret_rule::kUse, connection_.source});
+      return Decide(ActionFor("sign", ""), JudgeSigning(connection_.source));
     case Kind::kLogin:
       return Login(query);
     case Kind::kRunSsh:
@@ -144,8 +143,8 @@ Record QueryHandler::Use(const Record& query) {
       const absl::StatusOr<std::string> value = context_.ValueOf(index, *this);
       values.push_back(value.value_or(""));
       if (!value.ok()) {
-        verdict = {Outcome::kDeny, secret_rule::kUnavailable, credential.source,
-                   std::string(value.status().message())};
+        verdict =
+            SecretUnavailableVerdict(credential, value.status().message());
       }
     }
     Record answer = Decide(ActionFor(query[0], query[1]), verdict);
@@ -203,7 +202,7 @@ Record QueryHandler::ReviewPush(const Record& query) {
 
 Record QueryHandler::Refused(const Record& query) {
   return Decide(ActionFor(query[2], query[3]),
-                {Outcome::kDeny, query[0], connection_.source, query[1]});
+                HelperRefusalVerdict(query[0], connection_.source, query[1]));
 }
 
 Record QueryHandler::Login(const Record& query) {

@@ -33,8 +33,6 @@ namespace {
 // that it is still sending.
 constexpr absl::Duration kSecretDrainTime = absl::Seconds(3);
 
-enum class Opening { kTls, kHttp, kOther, kServerFirst };
-
 // Waits until either end speaks, and leaves the bytes unread.
 Opening PeekAtOpening(int client, int server) {
   constexpr char kTlsHandshake = 0x16;
@@ -105,13 +103,14 @@ class SecretService final : public Service {
     const Opening opening =
         PeekAtOpening(taken.client.get(), taken.server.get());
     const bool takes_only_own_key = has(Credential::Kind::kApiKey);
-    if (opening != Opening::kTls &&
-        (opening != Opening::kHttp || !IsLoopbackHost(destination.host))) {
-      if (!takes_only_own_key || opening == Opening::kServerFirst) return false;
+    const Carrier carrier =
+        ChooseCarrier(opening, destination.host,
+                      takes_only_own_key ? Credential::Kind::kApiKey
+                                         : Credential::Kind::kToken);
+    if (carrier == Carrier::kRelay) return false;
+    if (carrier == Carrier::kNone) {
       context_.approver().Settle(
-          {connection.action,
-           {Outcome::kDeny, secret_rule::kProtocol, first.source,
-            "the agent's API is reached only over TLS"}});
+          {connection.action, UnencryptedApiVerdict(first.source)});
       taken.client.Reset();
       taken.server.Reset();
       return true;

@@ -4,5 +4,6 @@ sources += files(
   'file_hiding_test.cc',
   'file_moves_test.cc',
   'file_policy_test.cc',
+  'fixed_verdicts_test.cc',
   'special_files_test.cc',
 )

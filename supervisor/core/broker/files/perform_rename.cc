@@ -10,13 +10,12 @@
 #include "core/broker/files/move_review.h"
 #include "core/broker/files/perform.h"
 #include "core/broker/files/replacement.h"
+#include "core/broker/staging/file_versions.h"
 #include "core/journal/line_diff.h"
 #include "core/policy/files/file_moves.h"
 
 namespace cordon {
 namespace {
-
-constexpr size_t kLargestCheckedFile = 64 << 20;
 
 Errno RenameAt(const Node& from, const Node& to, unsigned flags) {
   return Errno::Of(renameat2(from.parent.get(), from.name.c_str(),
@@ -48,19 +47,12 @@ class Renamer {
                          std::optional<MoveReview>& first) {
     if (review.questioned.empty()) return Errno();
     if (!first) first = review;
-    return review.IsCoveredBy(*first) ? Errno() : RefuseAsChanged();
+    return review.IsCoveredBy(*first) ? Errno()
+                                      : Refuse(Unchecked::kChangedSince);
   }
 
-  Errno RefuseAsChanged() {
-    return RefuseUnchecked("it changed after it was checked; try again");
-  }
-
-  Errno RefuseUnchecked(absl::string_view reason) {
-    const Judgement refusal = {
-        .verdict =
-            Restrict(Outcome::kDeny, FileRuleId::kUnchecked, nullptr, reason),
-        .target = to_.path};
-    return file_call_.Permit(refusal, to_,
+  Errno Refuse(Unchecked why) {
+    return file_call_.Permit(RefuseUncheckedMove(to_.path, why), to_,
                              {.op = Op::kRename, .from = from_.path});
   }
 
@@ -202,7 +194,7 @@ class Renamer {
       renameat(to_.parent.get(), to_.name.c_str(), to_.parent.get(),
                absl::StrCat("refused-", from_.info->id.inode).c_str());
     }
-    return RefuseAsChanged();
+    return Refuse(Unchecked::kChangedSince);
   }
 
   void NoteMove(const MoveReview& review) {
@@ -253,13 +245,11 @@ class Renamer {
     RETURN_IF_ERROR(from_.Pin());
     if (review.top.departure.verdict.outcome == Outcome::kDeny) return Errno();
     if (!checked_) {
-      auto content =
-          ReadFile(PathOfFd(from_.object.get()), kLargestCheckedFile);
+      auto content = ReadFile(PathOfFd(from_.object.get()), kMaxStagedBytes);
       if (!content.ok()) {
-        return RefuseUnchecked(
-            absl::IsOutOfRange(content.status())
-                ? "a new version of a protected file may have at most 64 MiB"
-                : "its new version cannot be read");
+        return Refuse(absl::IsOutOfRange(content.status())
+                          ? Unchecked::kTooLarge
+                          : Unchecked::kUnreadable);
       }
       checked_ = *std::move(content);
     }
@@ -271,7 +261,7 @@ class Renamer {
 
   std::string ReplacedContent() const {
     if (!to_.info || !to_.info->is_regular()) return "";
-    return ReadFile(to_.path, kLargestCheckedFile).value_or("");
+    return ReadFile(to_.path, kMaxStagedBytes).value_or("");
   }
 
   std::string Diff() const {

@@ -4,4 +4,5 @@ sources += files(
   'caller_cache.cc',
   'ipc_objects.cc',
   'own_terminals.cc',
+  'process_targets.cc',
 )

@@ -107,12 +107,10 @@ void NameService::OnMessage(const RelayJob& job, const RelayMessage& message) {
   }
   const auto policy = services_.policy.Current();
   std::optional<RecordLookup> lookup = JudgeRecordLookup(*policy, name, type);
-  // A resolver gives up too soon for a question, so only a grant can say yes.
-  if (lookup && lookup->verdict.outcome == Outcome::kAsk) {
-    Verdict& verdict = lookup->verdict;
-    const bool granted =
-        services_.authorizer.HasGrant({}, {lookup->host}, verdict);
-    verdict.outcome = granted ? Outcome::kAllow : Outcome::kDeny;
+  if (lookup) {
+    DecideWithoutAsking(
+        lookup->verdict,
+        services_.authorizer.HasGrant({}, {lookup->host}, lookup->verdict));
   }
   if (lookup && lookup->verdict.outcome == Outcome::kAllow) {
     Log(*lookup);

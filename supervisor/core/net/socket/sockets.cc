@@ -1,7 +1,6 @@
 #include "core/net/socket/sockets.h"
 
 #include <fcntl.h>
-#include <linux/netlink.h>
 #include <netinet/in.h>
 #include <sys/stat.h>
 
@@ -15,26 +14,13 @@
 #include "core/base/processes.h"
 #include "core/net/socket/proc_tables.h"
 #include "core/net/socket/socket_ops.h"
+#include "core/policy/network/socket_verdicts.h"
 
 namespace cordon::net {
 namespace {
 
 OnExec OnExecOf(int flags) {
   return (flags & SOCK_CLOEXEC) != 0 ? OnExec::kClose : OnExec::kKeep;
-}
-
-// The sockets that can be limited to loopback, or that reach only the kernel.
-Errno CheckSocketKind(int family, int type, int protocol) {
-  if (family == AF_UNIX) return Errno();
-  if (family == AF_NETLINK) {
-    return Errno(protocol == NETLINK_ROUTE ? 0 : EPROTONOSUPPORT);
-  }
-  if (family != AF_INET && family != AF_INET6) {
-    return Errno(family == AF_PACKET ? EPERM : EAFNOSUPPORT);
-  }
-  if (type != SOCK_STREAM && type != SOCK_DGRAM) return Errno(EPERM);
-  const int usual = type == SOCK_STREAM ? IPPROTO_TCP : IPPROTO_UDP;
-  return Errno(protocol == 0 || protocol == usual ? 0 : EPROTONOSUPPORT);
 }
 
 // Undoing this takes a capability. Even a server on :: then answers on loopback

@@ -184,6 +184,16 @@ bool TakesUsersPlace(const FileObject& replaced, Zone zone, FileFacts& facts) {
          IsPreexisting(replaced.origin) && !IsEarlierOutput(replaced, facts);
 }
 
+Judgement RefuseUncheckedMove(const std::string& target, Unchecked why) {
+  constexpr const char* kReasons[] = {
+      "it changed after it was checked; try again",
+      "a new version of a protected file may have at most 64 MiB",
+      "its new version cannot be read"};
+  return {.verdict = Restrict(Outcome::kDeny, FileRuleId::kUnchecked, nullptr,
+                              kReasons[static_cast<int>(why)]),
+          .target = target};
+}
+
 SharedFile TreatmentOfSharedFile(const Judgement& judgement, Origin origin) {
   if (origin == Origin::kRun || judgement.zone == Zone::kFree) {
     return SharedFile::kChange;

@@ -28,6 +28,10 @@ bool MustBeCopied(const MoveJudgement& top, const MovedContents& contents,
 // on, so that saving a file by rename is no way around the deletion protection.
 bool TakesUsersPlace(const FileObject& replaced, Zone zone, FileFacts& facts);
 
+// For a move to `target` that cannot be made as it was judged.
+enum class Unchecked { kChangedSince, kTooLarge, kUnreadable };
+Judgement RefuseUncheckedMove(const std::string& target, Unchecked why);
+
 // What to do before a change in place to a file that has several names.
 enum class SharedFile {
   kChange,      // Its other names were judged when the run made them.

@@ -48,4 +48,9 @@ std::optional<RecordLookup> JudgeRecordLookup(const NetworkPolicy& policy,
   return RecordLookup{host, verdict};
 }
 
+void DecideWithoutAsking(Verdict& verdict, bool has_grant) {
+  if (verdict.outcome != Outcome::kAsk) return;
+  verdict.outcome = has_grant ? Outcome::kAllow : Outcome::kDeny;
+}
+
 }  // namespace cordon

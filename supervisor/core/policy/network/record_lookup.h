@@ -33,6 +33,10 @@ std::optional<RecordLookup> JudgeRecordLookup(const NetworkPolicy& policy,
                                               const std::string& name,
                                               DnsType type);
 
+// A resolver gives up too soon for a question. So a lookup that would ask is
+// allowed if a stored grant answers that question, and is otherwise refused.
+void DecideWithoutAsking(Verdict& verdict, bool has_grant);
+
 }  // namespace cordon
 
 #endif  // CORDON_CORE_POLICY_NETWORK_RECORD_LOOKUP_H_

@@ -1,5 +1,9 @@
 #include "core/policy/network/socket_verdicts.h"
 
+#include <linux/netlink.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+
 #include <utility>
 #include <vector>
 
@@ -112,6 +116,19 @@ std::optional<Verdict> JudgeWithoutGrant(const NetworkPolicy& policy,
   Verdict verdict = policy.Judge(destination);
   if (verdict.outcome == Outcome::kAllow) return std::nullopt;
   return EndsOpenConnection(std::move(verdict));
+}
+
+Errno CheckSocketKind(int family, int type, int protocol) {
+  if (family == AF_UNIX) return Errno();
+  if (family == AF_NETLINK) {
+    return Errno(protocol == NETLINK_ROUTE ? 0 : EPROTONOSUPPORT);
+  }
+  if (family != AF_INET && family != AF_INET6) {
+    return Errno(family == AF_PACKET ? EPERM : EAFNOSUPPORT);
+  }
+  if (type != SOCK_STREAM && type != SOCK_DGRAM) return Errno(EPERM);
+  const int usual = type == SOCK_STREAM ? IPPROTO_TCP : IPPROTO_UDP;
+  return Errno(protocol == 0 || protocol == usual ? 0 : EPROTONOSUPPORT);
 }
 
 Verdict LoopbackServerVerdict() {

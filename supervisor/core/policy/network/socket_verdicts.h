@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "core/base/status.h"
 #include "core/policy/network/domain_pattern.h"
 #include "core/policy/network/network_address.h"
 #include "core/policy/network/network_policy.h"
@@ -67,6 +68,10 @@ std::optional<Verdict> JudgeAfterRuleChange(const NetworkPolicy& before,
 // rule allows it by now.
 std::optional<Verdict> JudgeWithoutGrant(const NetworkPolicy& policy,
                                          const Destination& destination);
+
+// For socket(), where there is no network namespace. It allows the sockets that
+// can be limited to loopback, or that reach only the kernel.
+Errno CheckSocketKind(int family, int type, int protocol);
 
 // These hold whatever the rules say.
 Verdict LoopbackServerVerdict();

@@ -84,6 +84,38 @@ Verdict JudgeSecretUse(const Credential& credential, absl::string_view path) {
           "start again"};
 }
 
+Verdict SecretUnavailableVerdict(const Credential& credential,
+                                 absl::string_view why) {
+  return {Outcome::kDeny, secret_rule::kUnavailable, credential.source,
+          std::string(why)};
+}
+
+Verdict JudgeSigning(const Source& source) {
+  return {Outcome::kAllow, secret_rule::kUse, source};
+}
+
+Verdict HelperRefusalVerdict(const std::string& rule, const Source& source,
+                             const std::string& reason) {
+  return {Outcome::kDeny, rule, source, reason};
+}
+
+Carrier ChooseCarrier(Opening opening, absl::string_view host,
+                      Credential::Kind kind) {
+  if (opening == Opening::kTls ||
+      (opening == Opening::kHttp && IsLoopbackHost(host))) {
+    return Carrier::kSecretsHelper;
+  }
+  // The relay would not see whose key a request carries.
+  return kind == Credential::Kind::kApiKey && opening != Opening::kServerFirst
+             ? Carrier::kNone
+             : Carrier::kRelay;
+}
+
+Verdict UnencryptedApiVerdict(const Source& source) {
+  return {Outcome::kDeny, secret_rule::kProtocol, source,
+          "the agent's API is reached only over TLS"};
+}
+
 Verdict JudgeRefUpdate(const Setting<PushMode>& mode, const RefUpdate& update,
                        absl::string_view default_branch, Ancestry ancestry) {
   const bool exists = !update.old_id.empty();

@@ -40,6 +40,27 @@ bool IsSecretHost(const Credential& credential, const Destination& destination);
 // For a request to one of the credential's hosts. `path` has no query.
 Verdict JudgeSecretUse(const Credential& credential, absl::string_view path);
 
+// For a use that was allowed, if the credential's command gave no value.
+Verdict SecretUnavailableVerdict(const Credential& credential,
+                                 absl::string_view why);
+// The agents' filters pass on only the signing of a commit or a tag as such.
+Verdict JudgeSigning(const Source& source);
+// For what cordon-secrets has refused by itself. It can report only refusals.
+Verdict HelperRefusalVerdict(const std::string& rule, const Source& source,
+                             const std::string& reason);
+
+// What the first bytes on a connection to a secret's host look like.
+enum class Opening { kTls, kHttp, kOther, kServerFirst };
+enum class Carrier {
+  kSecretsHelper,
+  kRelay,  // No secret is used on the connection.
+  kNone,   // It is refused, with UnencryptedApiVerdict.
+};
+// `kind` is kApiKey if any of the host's credentials is.
+Carrier ChooseCarrier(Opening opening, absl::string_view host,
+                      Credential::Kind kind);
+Verdict UnencryptedApiVerdict(const Source& source);
+
 struct RefUpdate {
   std::string old_id;  // Empty if the reference is new.
   std::string new_id;  // Empty if it is deleted.
