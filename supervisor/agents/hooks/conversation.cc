@@ -44,13 +44,6 @@ std::vector<std::string> ReadEditFile(const std::string& path) {
   return absl::StrSplit(ReadConversationFile(path), absl::ByChar('\0'));
 }
 
-std::vector<std::string> PathsIn(const std::string& directory) {
-  std::vector<std::string> paths;
-  for (const std::string& name : NamesIn(AT_FDCWD, directory))
-    paths.push_back(JoinPath(directory, name));
-  return paths;
-}
-
 // 0 if there is no such file.
 int64_t ChangeTimeOf(const std::string& path) {
   const ErrnoOr<FileInfo> info = StatAt(AT_FDCWD, path);

@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "agents/hooks/patch.h"
 #include "core/base/enum_names.h"
+#include "core/base/text.h"
 #include "modes/call.h"
 
 namespace cordon::agents {
@@ -39,19 +40,8 @@ constexpr absl::string_view kRoleNames[] = {
 
 // Gemini CLI also takes a path as a mention or a URL.
 std::string UnescapePath(absl::string_view path) {
-  path = absl::StripPrefix(absl::StripPrefix(path, "@"), "file://");
-  std::string plain;
-  for (size_t at = 0; at < path.size(); ++at) {
-    if (path[at] == '%' && at + 2 < path.size() &&
-        absl::ascii_isxdigit(path[at + 1]) &&
-        absl::ascii_isxdigit(path[at + 2])) {
-      plain += absl::HexStringToBytes(path.substr(at + 1, 2));
-      at += 2;
-    } else {
-      plain += path[at];
-    }
-  }
-  return plain;
+  return PercentDecoded(
+      absl::StripPrefix(absl::StripPrefix(path, "@"), "file://"));
 }
 
 // Every path that the agent might take `path` for.

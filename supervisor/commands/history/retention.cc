@@ -40,14 +40,6 @@ constexpr uint64_t kOlderOutputBytes = 16 << 20;
 constexpr size_t kRunsTrimmedAtOnce = 50;
 constexpr absl::string_view kRemovedFolder = "removed";
 
-std::vector<std::string> PathsIn(const std::string& directory) {
-  std::vector<std::string> paths;
-  for (const std::string& name : NamesIn(AT_FDCWD, directory)) {
-    paths.push_back(JoinPath(directory, name));
-  }
-  return paths;
-}
-
 // A file with several names is shared out among them. Stops past `enough`.
 uint64_t DiskUsage(const std::string& path, uint64_t enough = UINT64_MAX) {
   struct stat info;

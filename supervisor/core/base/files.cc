@@ -116,6 +116,14 @@ std::vector<std::string> NamesIn(int directory_fd, const std::string& path) {
   return ListDirectory(directory_fd, path).value_or({});
 }
 
+std::vector<std::string> PathsIn(const std::string& directory) {
+  std::vector<std::string> paths;
+  for (const std::string& name : NamesIn(AT_FDCWD, directory)) {
+    paths.push_back(JoinPath(directory, name));
+  }
+  return paths;
+}
+
 ErrnoOr<UniqueFd> OpenWithoutLinks(int directory, const std::string& path,
                                    int flags, uint64_t restrictions) {
   const open_how how = {.flags = static_cast<unsigned>(flags),

@@ -45,6 +45,9 @@ ErrnoOr<std::vector<std::string>> ListDirectory(int directory_fd,
 // Likewise, but none if it cannot be listed.
 std::vector<std::string> NamesIn(int directory_fd, const std::string& path);
 
+// Those names, each joined to `directory`.
+std::vector<std::string> PathsIn(const std::string& directory);
+
 // openat, but ELOOP if any name in `path` is a link. `restrictions` are more of
 // openat2's RESOLVE_ flags.
 ErrnoOr<UniqueFd> OpenWithoutLinks(int directory, const std::string& path,

@@ -23,6 +23,9 @@ std::string ShellJoin(const std::vector<std::string>& words);
 // \xNN.
 void AppendJsonString(std::string& out, absl::string_view text);
 
+// "a%20b" as "a b". A stray "%" stays.
+std::string PercentDecoded(absl::string_view text);
+
 // "1 file", "2 files".
 std::string Counted(size_t count, absl::string_view noun);
 

@@ -32,8 +32,7 @@ void RemoveRunDirectory(int fd, const std::string& path) {
 }
 
 void RemoveAbandoned(const std::string& parent) {
-  for (const std::string& name : NamesIn(AT_FDCWD, parent)) {
-    const std::string path = JoinPath(parent, name);
+  for (const std::string& path : PathsIn(parent)) {
     const UniqueFd fd = OpenOwnDirectory(path);
     struct stat info = {};
     if (fstat(fd.get(), &info) == 0 &&

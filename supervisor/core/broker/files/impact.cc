@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/base/files.h"
@@ -38,8 +40,7 @@ class LossCount {
       if (!info->is_directory()) {
         AddFile(path, *info);
       } else {
-        for (const auto& name : NamesIn(AT_FDCWD, path))
-          left.push_back(JoinPath(path, name));
+        absl::c_move(PathsIn(path), std::back_inserter(left));
       }
     }
   }

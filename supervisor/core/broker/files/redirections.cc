@@ -17,8 +17,7 @@ namespace {
 // leads and the links on the way there. Goes `depth` levels into folders.
 void AddLinkTargets(const std::string& directory, const std::string& workspace,
                     int depth, std::vector<std::string>& targets) {
-  for (const std::string& name : NamesIn(AT_FDCWD, directory)) {
-    const std::string path = JoinPath(directory, name);
+  for (const std::string& path : PathsIn(directory)) {
     const Guard guard = MatchSettings(path, workspace).guard;
     if (guard == Guard::kNone) continue;
     if (ReadLink(AT_FDCWD, path).ok()) {

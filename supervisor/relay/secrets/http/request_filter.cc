@@ -11,6 +11,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/base/text.h"
 #include "core/policy/builtin.h"
 #include "core/policy/secrets/secret_policy.h"
 #include "relay/secrets/http/graphql.h"
@@ -19,23 +20,6 @@ namespace cordon::secrets {
 namespace {
 
 constexpr absl::string_view kReceivePack = "git-receive-pack";
-
-std::string PercentDecoded(absl::string_view text) {
-  std::string decoded;
-  for (size_t at = 0; at < text.size(); ++at) {
-    uint32_t byte = 0;
-    if (text[at] == '%' && at + 2 < text.size() &&
-        absl::ascii_isxdigit(text[at + 1]) &&
-        absl::ascii_isxdigit(text[at + 2]) &&
-        absl::SimpleHexAtoi(text.substr(at + 1, 2), &byte)) {
-      decoded += static_cast<char>(byte);
-      at += 2;
-    } else {
-      decoded += text[at];
-    }
-  }
-  return decoded;
-}
 
 // `authority` is HOST or HOST:PORT, and nothing that could be read otherwise.
 bool NamesHost(absl::string_view authority, const std::string& host) {
