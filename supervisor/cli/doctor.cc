@@ -11,6 +11,7 @@
 #include "commands/doctor/host_report.h"
 #include "commands/doctor/self_test.h"
 #include "config/load.h"
+#include "config/run_mode.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
 #include "core/base/text.h"

@@ -1,6 +1,8 @@
 #include "config/load.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <optional>
@@ -11,17 +13,35 @@
 #include "config/merge.h"
 #include "config/profiles/profile.h"
 #include "config/recipes/recipes.h"
+#include "config/run_mode.h"
 #include "config/settings/fields.h"
 #include "config/sources.h"
 #include "config/trust/trust.h"
+#include "core/base/file_info.h"
 #include "core/base/files.h"
 #include "core/base/nesting.h"
 #include "core/base/path.h"
 #include "core/base/user_dirs.h"
 #include "core/git/repository.h"
+#include "core/policy/builtin.h"
 
 namespace cordon::config {
 namespace {
+
+// The nearest directory at or above `directory` that holds a repository of
+// Mercurial, Jujutsu or Sapling, which this user owns.
+std::optional<std::string> DiscoverOtherWorkTree(const std::string& directory) {
+  const BuiltinNode& names = BuiltinPolicies()["git"]["other_repositories"];
+  for (absl::string_view top = directory; top.size() > 1; top = Dirname(top)) {
+    for (const BuiltinNode& name : names) {
+      const auto info = StatAt(AT_FDCWD, JoinPath(top, name.text()));
+      if (info.ok() && info->is_directory() && info->uid == geteuid()) {
+        return std::string(top);
+      }
+    }
+  }
+  return std::nullopt;
+}
 
 enum class Purpose { kRun, kInspect };
 
@@ -340,7 +360,7 @@ absl::StatusOr<std::string> FindWorkspace(const std::string& named,
     return std::move(repository->work_tree);
   }
   std::string here = CanonicalPath(directory);
-  std::optional<std::string> top = git::DiscoverOtherWorkTree(here);
+  std::optional<std::string> top = DiscoverOtherWorkTree(here);
   return top && !IsWithin(home, *top) ? *std::move(top) : std::move(here);
 }
 

@@ -2,6 +2,7 @@ sources += files(
   'ceiling.cc',
   'load.cc',
   'merge.cc',
+  'run_mode.cc',
   'shown_warnings.cc',
   'sources.cc',
 )

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "config/run_mode.h"
 #include "config/trust/trust.h"
 #include "ui/api.h"
 #include "ui/entry_check.h"

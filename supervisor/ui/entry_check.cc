@@ -5,6 +5,7 @@
 #include "absl/strings/strip.h"
 #include "commands/domains/domain_edit.h"
 #include "config/merge.h"
+#include "config/run_mode.h"
 #include "config/syntax/document.h"
 #include "modes/shell/shell_entry.h"
 

@@ -14,6 +14,7 @@
 #include "commands/records/log_reader.h"
 #include "commands/records/run_query.h"
 #include "config/load.h"
+#include "config/run_mode.h"
 #include "core/approval/grants.h"
 #include "core/base/text.h"
 #include "core/broker/files/facts.h"

@@ -7,10 +7,11 @@
 
 #include "absl/strings/str_split.h"
 #include "config/secrets/npmrc.h"
+#include "config/secrets/placeholder.h"
 #include "config/secrets/remotes.h"
 #include "config/secrets/rule_syntax.h"
 #include "core/base/encoding.h"
-#include "core/policy/secrets/placeholder.h"
+#include "core/policy/secrets/secret_value.h"
 #include "relay/secrets/agents/gpg_agent.h"
 #include "relay/secrets/agents/ssh_agent.h"
 #include "relay/secrets/certificates.h"

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "agents/shell/unconfined.h"
 #include "commands/run/run_confined.h"
+#include "config/run_mode.h"
 #include "core/approval/approval_service.h"
 #include "core/base/nesting.h"
 #include "core/base/text.h"

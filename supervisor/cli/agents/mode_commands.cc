@@ -13,6 +13,7 @@
 #include "agents/shell/shell_run.h"
 #include "cli/commands.h"
 #include "cli/run_options.h"
+#include "config/run_mode.h"
 #include "core/approval/grants.h"
 #include "core/base/files.h"
 #include "core/base/path.h"

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "commands/policy/export.h"
+#include "commands/policy/judge_path.h"
 #include "commands/policy/suggest.h"
 #include "commands/records/log_reader.h"
 #include "commands/records/run_query.h"
@@ -16,7 +17,8 @@
 #include "core/approval/coverage.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/broker/files/facts.h"
+#include "core/broker/files/survey.h"
+#include "core/policy/files/file_policy.h"
 
 namespace cordon::cli {
 namespace {

@@ -10,11 +10,11 @@
 #include "absl/strings/str_format.h"
 #include "cli/policy/policy_options.h"
 #include "commands/domains/host_rules.h"
+#include "commands/policy/judge_path.h"
 #include "core/approval/grants.h"
 #include "core/base/files.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
-#include "core/broker/files/facts.h"
 #include "core/policy/network/network_policy.h"
 
 namespace cordon::cli {

@@ -1,1 +1,4 @@
-sources += files('run_confined.cc')
+sources += files(
+  'inner_run.cc',
+  'run_confined.cc',
+)

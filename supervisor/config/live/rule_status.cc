@@ -7,6 +7,7 @@
 
 #include "absl/algorithm/container.h"
 #include "config/merge.h"
+#include "config/run_mode.h"
 #include "config/settings/fields.h"
 #include "config/settings/formats.h"
 #include "config/sources.h"

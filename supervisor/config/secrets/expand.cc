@@ -19,7 +19,7 @@
 #include "core/base/files.h"
 #include "core/base/nesting.h"
 #include "core/base/path.h"
-#include "core/policy/secrets/placeholder.h"
+#include "core/policy/secrets/secret_value.h"
 
 namespace cordon::config {
 namespace {

@@ -2,6 +2,7 @@ sources += files(
   'expand.cc',
   'git_logins.cc',
   'npmrc.cc',
+  'placeholder.cc',
   'plan_builder.cc',
   'remotes.cc',
   'rule_syntax.cc',

@@ -9,13 +9,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "config/secrets/placeholder.h"
 #include "core/base/files.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/base/waiter.h"
 #include "core/git/repository.h"
 #include "core/policy/builtin.h"
-#include "core/policy/secrets/placeholder.h"
+#include "core/policy/secrets/secret_value.h"
 #include "core/secrets/user_command.h"
 
 namespace cordon::config {

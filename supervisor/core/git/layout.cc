@@ -10,7 +10,6 @@
 #include "core/base/file_info.h"
 #include "core/base/files.h"
 #include "core/base/path.h"
-#include "core/policy/builtin.h"
 
 namespace cordon::git {
 namespace {
@@ -130,19 +129,6 @@ std::optional<Layout> Discover(const std::string& directory) {
     }
     if (top.size() <= 1) return std::nullopt;
   }
-}
-
-std::optional<std::string> DiscoverOtherWorkTree(const std::string& directory) {
-  const BuiltinNode& names = BuiltinPolicies()["git"]["other_repositories"];
-  for (absl::string_view top = directory; top.size() > 1; top = Dirname(top)) {
-    for (const BuiltinNode& name : names) {
-      const auto info = StatAt(AT_FDCWD, JoinPath(top, name.text()));
-      if (info.ok() && info->is_directory() && info->uid == geteuid()) {
-        return std::string(top);
-      }
-    }
-  }
-  return std::nullopt;
 }
 
 Layout LayoutOfGitDir(const std::string& git_dir) {

@@ -20,10 +20,6 @@ namespace cordon::git {
 // counts only if its git dir points back, so it cannot claim any other folder.
 std::optional<Layout> Discover(const std::string& directory);
 
-// The nearest directory at or above `directory` that holds a repository of
-// Mercurial, Jujutsu or Sapling, which this user owns.
-std::optional<std::string> DiscoverOtherWorkTree(const std::string& directory);
-
 // What the repository's and the user's configuration make git run or read:
 // the targets of core.hooksPath and of includes, and of hooks and config files
 // that are symbolic links. Canonical, present or not. Also each link in the

@@ -5,7 +5,6 @@ sources += files(
   'limit_rules.cc',
   'limit_verdicts.cc',
   'masking.cc',
-  'mode_rules.cc',
   'narrowing.cc',
   'pattern_list.cc',
   'rule_id.cc',

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/string_view.h"
 #include "core/policy/verdict.h"
 
 namespace cordon {
@@ -49,26 +48,6 @@ struct ModeRules {
   Setting<std::vector<std::string>> allowed_models;
   TeamCaps team_caps;
 };
-
-absl::string_view Name(RunMode mode);               // "auto-review", ...
-absl::string_view Name(ReviewerProvider provider);  // "builtin", ...
-
-// `settings` with the provider's defaults in place of empty values. The
-// built-in reviewer's model is "builtin".
-ReviewerSettings WithDefaults(ReviewerSettings settings);
-
-// The variable that holds the reviewer's key, which no command may inherit.
-// Empty for the built-in reviewer.
-std::string ReviewerKeyVariable(const ReviewerSettings& settings);
-
-struct EffectiveMode {
-  RunMode mode = RunMode::kAllowlist;
-  Source source;
-  // For the user, if the team's limits put it in place of the mode asked for.
-  std::string why;
-};
-
-EffectiveMode ModeInForce(const ModeRules& rules);
 
 }  // namespace cordon
 

@@ -11,24 +11,6 @@ namespace {
 
 Source InnerRun() { return {Level::kFlags, "of the inner run"}; }
 
-Outcome IfExplicit(const Setting<Outcome>& setting) {
-  return setting.source.level == Level::kBuiltin ? Outcome::kAllow
-                                                 : setting.value;
-}
-
-// The outer run does not find out for an inner one whether git holds a file.
-Outcome OutcomeOf(Deletions deletions) {
-  if (deletions == Deletions::kAllow) return Outcome::kAllow;
-  return deletions == Deletions::kDeny ? Outcome::kDeny : Outcome::kAsk;
-}
-
-std::vector<std::string> ValuesOf(const PathList& settings) {
-  std::vector<std::string> values;
-  values.reserve(settings.size());
-  for (const auto& setting : settings) values.push_back(setting.value);
-  return values;
-}
-
 NetworkRules NetworkRulesOf(const Narrowing& narrowing) {
   NetworkRules rules = {.mode = {narrowing.network, InnerRun()}};
   for (const std::string& pattern : narrowing.allowed_domains) {
@@ -41,30 +23,6 @@ NetworkRules NetworkRulesOf(const Narrowing& narrowing) {
 }
 
 }  // namespace
-
-Narrowing NarrowingOf(const Rules& rules) {
-  const FileRules& files = rules.files;
-  const auto is_flag = [](const auto& setting) {
-    return setting.source.level == Level::kFlags;
-  };
-  const bool read_only = files.workspace_access.value == Writability::kReadOnly;
-  return {.workspace = files.workspace,
-          .writable = ValuesOf(files.writable),
-          .deletion = IfExplicit(
-              {OutcomeOf(files.deletions.value), files.deletions.source}),
-          .external = IfExplicit(files.external),
-          .workspace_changes = read_only ? Outcome::kDeny : Outcome::kAllow,
-          .network = rules.network.mode.source.level == Level::kBuiltin
-                         ? NetworkMode::kAll
-                         : rules.network.mode.value,
-          .allowed_domains = ValuesOf(rules.network.allow),
-          .denied_domains = ValuesOf(rules.network.deny),
-          .has_project_read_rules =
-              !files.hide_patterns.empty() ||
-              files.read_boundary.source.level == Level::kProject,
-          .has_own_read_rules =
-              std::any_of(files.hidden.begin(), files.hidden.end(), is_flag)};
-}
 
 NarrowingPolicy::NarrowingPolicy(Narrowing narrowing, const FileRules& outer)
     : narrowing_(std::move(narrowing)),

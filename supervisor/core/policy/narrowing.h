@@ -30,8 +30,6 @@ struct Narrowing {
   bool has_own_read_rules = false;
 };
 
-Narrowing NarrowingOf(const Rules& rules);
-
 // Judges again what the outer run would allow, or ask about.
 class NarrowingPolicy {
  public:

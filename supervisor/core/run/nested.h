@@ -13,12 +13,11 @@
 #include "core/approval/approver.h"
 #include "core/broker/process/caller.h"
 #include "core/policy/narrowing.h"
-#include "core/run/supervise.h"
 
 namespace cordon {
 
-// Runs in the inner Cordon, which is confined like any other command.
-absl::StatusOr<int> SuperviseNested(const Rules& rules, const Launch& launch);
+inline constexpr int kNarrowingVersion = 1;
+inline constexpr size_t kMostInnerRuns = 256;
 
 // Runs in the outer supervisor, and sees each request before the approval
 // service does. What an inner run says is not trusted, and need not be: it can

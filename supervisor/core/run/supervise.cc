@@ -8,10 +8,8 @@
 #include <csignal>
 
 #include "absl/strings/str_cat.h"
-#include "core/base/nesting.h"
 #include "core/base/packet.h"
 #include "core/base/unix_socket.h"
-#include "core/run/nested.h"
 #include "core/run/session.h"
 
 namespace cordon {
@@ -92,11 +90,15 @@ absl::StatusOr<int> AwaitDetached(pid_t supervisor, int socket,
 
 }  // namespace
 
-absl::StatusOr<int> Supervise(const Rules& rules, const Launch& launch) {
+absl::Status PrepareToLaunch(const Launch& launch) {
   RETURN_IF_ERROR(CheckLaunch(launch));
   FillClosedStdio();
   std::signal(SIGCHLD, SIG_DFL);
-  if (IsInsideRun()) return SuperviseNested(rules, launch);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int> Supervise(const Rules& rules, const Launch& launch) {
+  RETURN_IF_ERROR(PrepareToLaunch(launch));
   if (launch.lifetime == Lifetime::kCommand) {
     Session session(rules, launch);
     RETURN_IF_ERROR(session.Start());

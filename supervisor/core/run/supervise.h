@@ -48,6 +48,10 @@ struct Launch {
 // restricted afterwards; see RestrictSupervisor.
 absl::StatusOr<int> Supervise(const Rules& rules, const Launch& launch);
 
+// Supervise's first step: checks `launch`, and undoes what the parent may have
+// left behind, such as a closed standard stream.
+absl::Status PrepareToLaunch(const Launch& launch);
+
 // Whether Supervise has a back end to use on this host; if not, why, and the
 // fix. Cheap enough for every `cordon check`.
 absl::Status CanConfine(const Rules& rules);

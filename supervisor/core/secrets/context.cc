@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/policy/secrets/placeholder.h"
+#include "core/policy/secrets/secret_value.h"
 
 namespace cordon::secrets {
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "config/run_mode.h"
 #include "modes/decide/deciders.h"
 #include "modes/excerpt.h"
 #include "modes/reviewer/builtin_reviewer.h"

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/functional/function_ref.h"
+#include "config/run_mode.h"
 #include "core/policy/rules.h"
 #include "modes/call.h"
 #include "modes/decide/decide.h"

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "config/run_mode.h"
 #include "modes/excerpt.h"
 #include "modes/reviewer/relevance.h"
 

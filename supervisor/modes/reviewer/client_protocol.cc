@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "config/run_mode.h"
 #include "modes/excerpt.h"
 
 namespace cordon::modes {

@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "config/run_mode.h"
 #include "core/base/text.h"
 #include "core/policy/network/network_policy.h"
 #include "modes/excerpt.h"

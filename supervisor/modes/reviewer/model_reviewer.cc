@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "config/run_mode.h"
 #include "core/base/text.h"
 #include "core/base/user_dirs.h"
 #include "core/policy/builtin.h"

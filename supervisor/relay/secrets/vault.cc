@@ -7,7 +7,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "core/policy/secrets/placeholder.h"
+#include "config/secrets/placeholder.h"
+#include "core/policy/secrets/secret_value.h"
 
 namespace cordon::secrets {
 namespace {

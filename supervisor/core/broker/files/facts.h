@@ -41,10 +41,6 @@ class DiskFacts : public FileFacts {
   std::vector<std::string> redirections_;
 };
 
-// What a new run would be told if it tried `op` on `path`, which is absolute.
-// For kWrite or kCreate it does not matter which of the two is named.
-Judgement JudgePath(const FileRules& rules, FileOp op, const std::string& path);
-
 }  // namespace cordon
 
 #endif  // CORDON_CORE_BROKER_FILES_FACTS_H_

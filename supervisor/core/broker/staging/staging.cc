@@ -11,9 +11,9 @@
 #include "core/broker/files/file_call.h"
 #include "core/broker/files/kernel_checks.h"
 #include "core/broker/staging/file_versions.h"
+#include "core/broker/staging/paused_rebase.h"
 #include "core/broker/staging/staged_change.h"
 #include "core/policy/git/git_dir.h"
-#include "core/policy/git/scripts.h"
 #include "shim/wire.h"
 
 namespace cordon {
@@ -159,34 +159,9 @@ void Staging::Finish() {
   }
   changes_.clear();
   for (const std::string& directory : std::exchange(rebase_directories_, {})) {
-    DisarmRebase(directory);
+    DisableRebaseCommands(context_, directory);
   }
   facts_.users_versions().Finish();
-}
-
-// A rebase that the run started may run commands while it is confined. If it is
-// left paused, the user might continue it outside.
-void Staging::DisarmRebase(const std::string& directory) {
-  if (!IsOwn(context_.facts.OriginOf(directory))) return;
-  const Judgement judgement = {.target = JoinPath(directory, kRebaseTodo),
-                               .keeping = Keeping::kKeep};
-  const auto todo = ReadVersion(judgement.target);
-  if (todo.ok() && (!*todo || !git::AddsRebaseCommand("", (*todo)->bytes))) {
-    return;
-  }
-  ContentChange change = {judgement};
-  if (todo.ok()) {
-    change.after = change.before = *todo;
-    change.after->bytes = git::WithoutRebaseCommands(change.before->bytes);
-  }
-  context_.approver.Tell(
-      absl::StrCat("the run left a rebase paused, and continuing it outside "
-                   "Cordon could run "
-                   "its `exec` lines; ",
-                   todo.ok() && InstallVersion(context_, change).ok()
-                       ? "they are now comments in "
-                       : "check them first in ",
-                   judgement.target));
 }
 
 void Staging::WillChange(const std::string& path) {

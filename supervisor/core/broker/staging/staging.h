@@ -86,7 +86,6 @@ class Staging {
   std::shared_ptr<StagedChange> FindRemoval(const std::string& path);
   bool WasRefused(pid_t pid, const std::string& path);
   Reply AnswerReport(Call& call);
-  void DisarmRebase(const std::string& directory);
 
   FileContext& context_;
   DiskContentFacts facts_;

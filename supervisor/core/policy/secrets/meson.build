@@ -1,5 +1,5 @@
 sources += files(
-  'placeholder.cc',
   'secret_policy.cc',
+  'secret_value.cc',
   'ssh_policy.cc',
 )

@@ -1,4 +1,4 @@
-#include "core/policy/mode_rules.h"
+#include "config/run_mode.h"
 
 #include <fnmatch.h>
 

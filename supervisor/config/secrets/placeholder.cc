@@ -1,13 +1,12 @@
-#include "core/policy/secrets/placeholder.h"
+#include "config/secrets/placeholder.h"
 
 #include <algorithm>
 #include <random>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "core/policy/builtin.h"
+#include "core/policy/secrets/secret_value.h"
 
 namespace cordon {
 namespace {
@@ -44,22 +43,6 @@ std::string AlphabetOf(absl::string_view word) {
 }
 
 }  // namespace
-
-absl::StatusOr<std::string> CleanSecretValue(absl::string_view text) {
-  text = absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF"));
-  if (text.empty()) return absl::NotFoundError("it is empty");
-  if (std::any_of(text.begin(), text.end(), absl::ascii_iscntrl)) {
-    return absl::InvalidArgumentError(
-        "it has more than one line or a control character, so it cannot go "
-        "into an HTTP header");
-  }
-  if (text.size() < kMinSecretBytes || text.size() > kMaxSecretBytes) {
-    return absl::OutOfRangeError(absl::StrCat("it must be ", kMinSecretBytes,
-                                              " to ", kMaxSecretBytes,
-                                              " bytes long"));
-  }
-  return std::string(text);
-}
 
 std::string MakePlaceholder(absl::string_view seed, absl::string_view value) {
   std::seed_seq seeds(seed.begin(), seed.end());

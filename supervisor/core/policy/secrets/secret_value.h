@@ -1,5 +1,5 @@
-#ifndef CORDON_CORE_POLICY_SECRETS_PLACEHOLDER_H_
-#define CORDON_CORE_POLICY_SECRETS_PLACEHOLDER_H_
+#ifndef CORDON_CORE_POLICY_SECRETS_SECRET_VALUE_H_
+#define CORDON_CORE_POLICY_SECRETS_SECRET_VALUE_H_
 
 #include <cstddef>
 #include <string>
@@ -18,12 +18,6 @@ inline constexpr size_t kMaxSecretBytes = 16 << 10;
 // repeats nothing of the text.
 absl::StatusOr<std::string> CleanSecretValue(absl::string_view text);
 
-// What a run sees in place of `value`. It has the same length, well-known
-// prefix and separators, and between those the same kinds of characters.
-// Nothing else of the value goes into it. It is the same in every run, because
-// tools remember keys: Claude Code asks again about each new one.
-std::string MakePlaceholder(absl::string_view seed, absl::string_view value);
-
 }  // namespace cordon
 
-#endif  // CORDON_CORE_POLICY_SECRETS_PLACEHOLDER_H_
+#endif  // CORDON_CORE_POLICY_SECRETS_SECRET_VALUE_H_
