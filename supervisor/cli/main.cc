@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/dispatch.h"
 #include "commands/doctor/self_test.h"
-#include "core/confine/init.h"
+#include "core/confine/init/init.h"
 
 int main(int argc, char** argv) {
   namespace cli = cordon::cli;

@@ -3,7 +3,7 @@
 #include "cli/doctor.h"
 #include "cli/run_options.h"
 #include "commands/run/run_confined.h"
-#include "core/confine/early_sandbox.h"
+#include "core/confine/init/early_sandbox.h"
 
 namespace cordon::cli {
 namespace {

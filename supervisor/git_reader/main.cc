@@ -9,7 +9,7 @@
 
 #include "core/base/files.h"
 #include "core/base/packet.h"
-#include "core/confine/helper_sandbox.h"
+#include "core/confine/helpers/helper_sandbox.h"
 #include "core/git/reader_protocol.h"
 #include "git_reader/files.h"
 #include "git_reader/requests.h"

@@ -6,7 +6,7 @@
 
 #include <utility>
 
-#include "core/confine/helper_sandbox.h"
+#include "core/confine/helpers/helper_sandbox.h"
 #include "relay/flow.h"
 #include "relay/relay.h"
 

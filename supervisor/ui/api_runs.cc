@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "commands/history/diff.h"
-#include "commands/history/undo_record.h"
+#include "commands/history/report/diff.h"
+#include "commands/history/undo/undo_record.h"
 #include "commands/records/run_query.h"
 #include "commands/watch/control_client.h"
 #include "core/base/text.h"

@@ -11,7 +11,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "core/base/packet.h"
-#include "core/confine/helper_sandbox.h"
+#include "core/confine/helpers/helper_sandbox.h"
 
 namespace {
 

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "commands/history/journal_v1.h"
-#include "core/journal/record.h"
+#include "commands/history/read/journal_v1.h"
+#include "core/journal/format/record.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   namespace journal = cordon::journal;

@@ -13,8 +13,8 @@
 #include "core/base/status.h"
 #include "core/broker/files/facts.h"
 #include "core/events/run_store.h"
-#include "core/journal/provenance.h"
-#include "core/journal/record.h"
+#include "core/journal/format/record.h"
+#include "core/journal/provenance/provenance.h"
 #include "core/policy/files/file_policy.h"
 
 namespace cordon::agents {

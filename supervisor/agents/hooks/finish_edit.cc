@@ -7,10 +7,10 @@
 #include "agents/hooks/edit_result.h"
 #include "core/base/files.h"
 #include "core/base/path.h"
+#include "core/journal/format/record.h"
+#include "core/journal/format/store.h"
 #include "core/journal/keeper.h"
-#include "core/journal/provenance.h"
-#include "core/journal/record.h"
-#include "core/journal/store.h"
+#include "core/journal/provenance/provenance.h"
 #include "core/journal/tree.h"
 
 namespace cordon::journal {

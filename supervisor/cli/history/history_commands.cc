@@ -8,7 +8,7 @@
 #include "absl/time/time.h"
 #include "cli/commands.h"
 #include "cli/history/history_options.h"
-#include "commands/history/report.h"
+#include "commands/history/report/report.h"
 #include "commands/history/retention.h"
 #include "config/trust/trust_prompt.h"
 #include "core/base/text.h"

@@ -13,7 +13,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "cli/history/history_options.h"
-#include "commands/history/diff.h"
+#include "commands/history/report/diff.h"
 #include "core/base/text.h"
 #include "core/events/json_record.h"
 

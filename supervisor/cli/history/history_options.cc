@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "absl/strings/str_cat.h"
-#include "commands/history/diff.h"
+#include "commands/history/report/diff.h"
 #include "commands/records/run_query.h"
 #include "config/load.h"
 #include "core/base/files.h"

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "commands/history/span.h"
+#include "commands/history/read/span.h"
 #include "commands/records/run_query.h"
 #include "core/base/status.h"
 #include "core/base/user_dirs.h"

@@ -9,9 +9,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "cli/history/history_options.h"
-#include "commands/history/areas.h"
-#include "commands/history/undo.h"
-#include "commands/history/undo_record.h"
+#include "commands/history/read/areas.h"
+#include "commands/history/undo/undo.h"
+#include "commands/history/undo/undo_record.h"
 #include "core/base/text.h"
 
 namespace cordon::cli {

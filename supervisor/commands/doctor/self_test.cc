@@ -20,7 +20,7 @@
 #include "core/base/installation.h"
 #include "core/base/path.h"
 #include "core/base/spawn.h"
-#include "core/confine/helper_process.h"
+#include "core/confine/helpers/helper_process.h"
 #include "core/events/run_store.h"
 
 namespace cordon {

@@ -8,14 +8,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "commands/history/diff.h"
+#include "commands/history/report/diff.h"
 #include "commands/history/retention.h"
 #include "commands/records/run_query.h"
 #include "core/base/files.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/git/stored_contents.h"
-#include "core/journal/store.h"
+#include "core/journal/format/store.h"
 
 namespace cordon::journal {
 namespace {

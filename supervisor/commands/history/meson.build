@@ -1,23 +1,7 @@
 sources += files(
   'after_run.cc',
-  'areas.cc',
-  'contents.cc',
-  'diff.cc',
-  'diff_patch.cc',
-  'history.cc',
-  'history_builder.cc',
-  'journal_file.cc',
-  'journal_v1.cc',
-  'make_room.cc',
-  'plan.cc',
-  'plan_groups.cc',
-  'plan_sources.cc',
-  'reflog.cc',
-  'report.cc',
-  'report_format.cc',
-  'restore.cc',
   'retention.cc',
-  'span.cc',
-  'undo.cc',
-  'undo_record.cc',
 )
+subdir('read')
+subdir('report')
+subdir('undo')

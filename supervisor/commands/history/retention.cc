@@ -15,9 +15,9 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "commands/history/history.h"
-#include "commands/history/journal_file.h"
-#include "commands/history/journal_v1.h"
+#include "commands/history/read/history.h"
+#include "commands/history/read/journal_file.h"
+#include "commands/history/read/journal_v1.h"
 #include "commands/records/run_query.h"
 #include "core/base/files.h"
 #include "core/base/hash.h"
@@ -25,8 +25,8 @@
 #include "core/events/project_directory.h"
 #include "core/git/stored_contents.h"
 #include "core/journal/file_bytes.h"
+#include "core/journal/format/store.h"
 #include "core/journal/keeper.h"
-#include "core/journal/store.h"
 
 namespace cordon::journal {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/approval/question.h"
-#include "core/confine/helper_process.h"
+#include "core/confine/helpers/helper_process.h"
 
 namespace cordon {
 

@@ -4,8 +4,8 @@
 #define CORDON_CORE_CONFINE_CONFINEMENT_PLAN_H_
 
 #include "core/base/status.h"
-#include "core/confine/backends.h"
 #include "core/confine/confinement.h"
+#include "core/confine/init/backends.h"
 #include "core/confine/landlock.h"
 #include "core/policy/files/file_policy.h"
 

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/confine/sandbox.h"
+#include "core/confine/init/sandbox.h"
 
 namespace cordon {
 

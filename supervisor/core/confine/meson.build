@@ -1,21 +1,12 @@
 sources += files(
-  'bubblewrap.cc',
   'capabilities.cc',
-  'command_image.cc',
   'confinement.cc',
   'confinement_plan.cc',
-  'early_sandbox.cc',
   'filter.cc',
-  'helper_process.cc',
-  'helper_sandbox.cc',
   'host_probes.cc',
-  'init.cc',
-  'init_protocol.cc',
   'landlock.cc',
   'masked_view.cc',
-  'namespaces.cc',
   'read_grants.cc',
-  'sandbox.cc',
-  'start_command.cc',
-  'subreaper.cc',
 )
+subdir('helpers')
+subdir('init')

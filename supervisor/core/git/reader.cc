@@ -16,7 +16,7 @@
 #include "core/base/files.h"
 #include "core/base/packet.h"
 #include "core/base/path.h"
-#include "core/confine/helper_process.h"
+#include "core/confine/helpers/helper_process.h"
 #include "core/git/layout.h"
 
 namespace cordon::git {

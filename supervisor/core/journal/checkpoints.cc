@@ -17,8 +17,8 @@
 #include "core/base/path.h"
 #include "core/events/json_record.h"
 #include "core/events/project_directory.h"
+#include "core/journal/format/record.h"
 #include "core/journal/hold.h"
-#include "core/journal/record.h"
 
 namespace cordon::journal {
 namespace {

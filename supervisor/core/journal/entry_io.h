@@ -7,7 +7,7 @@
 
 #include "core/base/file_info.h"
 #include "core/base/status.h"
-#include "core/journal/record.h"
+#include "core/journal/format/record.h"
 
 namespace cordon::journal {
 

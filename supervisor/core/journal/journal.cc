@@ -13,11 +13,11 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/path.h"
 #include "core/events/project_directory.h"
+#include "core/journal/edits/open_edits.h"
+#include "core/journal/edits/tracker.h"
+#include "core/journal/format/store.h"
 #include "core/journal/hold.h"
 #include "core/journal/keeper.h"
-#include "core/journal/open_edits.h"
-#include "core/journal/store.h"
-#include "core/journal/tracker.h"
 #include "core/journal/tree.h"
 
 namespace cordon::journal {

@@ -11,8 +11,8 @@
 #include "core/base/user_dirs.h"
 #include "core/base/waiter.h"
 #include "core/events/run_store.h"
-#include "core/journal/provenance.h"
-#include "core/journal/record.h"
+#include "core/journal/format/record.h"
+#include "core/journal/provenance/provenance.h"
 
 namespace cordon::journal {
 

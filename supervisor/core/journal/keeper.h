@@ -16,9 +16,9 @@
 #include "core/base/status.h"
 #include "core/base/user_dirs.h"
 #include "core/base/waiter.h"
+#include "core/journal/format/record.h"
+#include "core/journal/format/store.h"
 #include "core/journal/journal.h"
-#include "core/journal/record.h"
-#include "core/journal/store.h"
 
 namespace cordon::journal {
 

@@ -1,19 +1,13 @@
 sources += files(
   'checkpoints.cc',
-  'close_edits.cc',
-  'death_stamp.cc',
   'entry_io.cc',
   'file_bytes.cc',
   'hold.cc',
   'journal.cc',
   'keeper.cc',
   'line_diff.cc',
-  'made_files.cc',
-  'open_edits.cc',
-  'provenance.cc',
-  'record.cc',
-  'store.cc',
-  'tracker.cc',
   'tree.cc',
-  'writers.cc',
 )
+subdir('edits')
+subdir('format')
+subdir('provenance')

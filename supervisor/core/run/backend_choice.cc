@@ -6,8 +6,8 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/nesting.h"
 #include "core/confine/confinement_plan.h"
-#include "core/confine/early_sandbox.h"
 #include "core/confine/host_probes.h"
+#include "core/confine/init/early_sandbox.h"
 #include "core/filters/filters.h"
 
 namespace cordon {

@@ -8,7 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "core/base/status.h"
 #include "core/broker/resolve/resolver.h"
-#include "core/confine/sandbox.h"
+#include "core/confine/init/sandbox.h"
 #include "core/policy/files/file_policy.h"
 #include "core/policy/rules.h"
 #include "core/run/supervise.h"

@@ -9,7 +9,7 @@
 
 #include "core/approval/approval_service.h"
 #include "core/base/status.h"
-#include "core/confine/command_image.h"
+#include "core/confine/init/command_image.h"
 #include "core/policy/rules.h"
 
 namespace cordon {

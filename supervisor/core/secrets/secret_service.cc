@@ -17,7 +17,7 @@
 #include "absl/time/clock.h"
 #include "core/base/text.h"
 #include "core/base/unix_socket.h"
-#include "core/confine/helper_process.h"
+#include "core/confine/helpers/helper_process.h"
 #include "core/net/workers.h"
 #include "core/policy/secrets/secret_policy.h"
 #include "core/secrets/connection.h"

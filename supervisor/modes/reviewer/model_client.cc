@@ -19,7 +19,7 @@
 #include "core/base/packet.h"
 #include "core/base/unix_socket.h"
 #include "core/base/user_dirs.h"
-#include "core/confine/helper_process.h"
+#include "core/confine/helpers/helper_process.h"
 #include "core/policy/network/domain_pattern.h"
 #include "modes/reviewer/model_proxy.h"
 

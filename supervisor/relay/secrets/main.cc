@@ -17,7 +17,7 @@
 #include <vector>
 
 #include "absl/strings/numbers.h"
-#include "core/confine/helper_sandbox.h"
+#include "core/confine/helpers/helper_sandbox.h"
 #include "core/secrets/protocol.h"
 #include "relay/secrets/agents/gpg_agent.h"
 #include "relay/secrets/agents/ssh_agent.h"

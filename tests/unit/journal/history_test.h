@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "commands/history/areas.h"
-#include "commands/history/span.h"
-#include "commands/history/undo.h"
+#include "commands/history/read/areas.h"
+#include "commands/history/read/span.h"
+#include "commands/history/undo/undo.h"
 #include "core/base/files.h"
 #include "gtest/gtest.h"
 #include "tests/support/process.h"

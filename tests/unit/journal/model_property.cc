@@ -5,7 +5,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
-#include "commands/history/undo.h"
+#include "commands/history/undo/undo.h"
 #include "core/base/path.h"
 #include "core/journal/tree.h"
 #include "gtest/gtest.h"

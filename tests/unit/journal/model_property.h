@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/history/span.h"
+#include "commands/history/read/span.h"
 #include "tests/unit/journal/recorded_run.h"
 
 namespace cordon::journal {

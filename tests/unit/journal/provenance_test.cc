@@ -1,4 +1,4 @@
-#include "core/journal/provenance.h"
+#include "core/journal/provenance/provenance.h"
 
 #include <string>
 

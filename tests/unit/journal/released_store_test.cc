@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "commands/history/diff.h"
+#include "commands/history/report/diff.h"
 #include "core/base/hash.h"
 #include "gmock/gmock.h"
 #include "tests/unit/journal/history_test.h"

@@ -6,8 +6,8 @@
 
 #include <string>
 
-#include "commands/history/undo.h"
-#include "commands/history/undo_record.h"
+#include "commands/history/undo/undo.h"
+#include "commands/history/undo/undo_record.h"
 #include "core/base/files.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

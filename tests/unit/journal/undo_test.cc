@@ -1,4 +1,4 @@
-#include "commands/history/undo.h"
+#include "commands/history/undo/undo.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -10,8 +10,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "commands/history/after_run.h"
-#include "commands/history/diff.h"
-#include "commands/history/undo_record.h"
+#include "commands/history/report/diff.h"
+#include "commands/history/undo/undo_record.h"
 #include "core/base/files.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

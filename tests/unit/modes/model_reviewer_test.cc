@@ -12,7 +12,7 @@
 
 #include "core/base/files.h"
 #include "core/base/packet.h"
-#include "core/confine/helper_process.h"
+#include "core/confine/helpers/helper_process.h"
 #include "core/policy/network/network_policy.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -1,4 +1,4 @@
-#include "core/confine/helper_sandbox.h"
+#include "core/confine/helpers/helper_sandbox.h"
 
 #include <fcntl.h>
 #include <sys/ptrace.h>
@@ -14,7 +14,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/confine/helper_process.h"
+#include "core/confine/helpers/helper_process.h"
 #include "core/confine/landlock.h"
 #include "core/net/socket/socket_address.h"
 #include "gmock/gmock.h"

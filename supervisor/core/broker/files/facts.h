@@ -9,7 +9,7 @@
 #include "core/broker/files/output_directories.h"
 #include "core/broker/files/survey.h"
 #include "core/git/repository.h"
-#include "core/journal/provenance.h"
+#include "core/journal/provenance/provenance.h"
 #include "core/policy/files/file_policy.h"
 
 namespace cordon {

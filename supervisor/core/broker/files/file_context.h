@@ -15,7 +15,7 @@
 #include "core/broker/staging/staging.h"
 #include "core/confine/confinement.h"
 #include "core/journal/journal.h"
-#include "core/journal/provenance.h"
+#include "core/journal/provenance/provenance.h"
 #include "core/policy/files/file_policy.h"
 
 namespace cordon {

@@ -8,7 +8,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "core/base/file_info.h"
 #include "core/git/repository.h"
-#include "core/journal/provenance.h"
+#include "core/journal/provenance/provenance.h"
 #include "core/policy/files/file_policy.h"
 
 namespace cordon {

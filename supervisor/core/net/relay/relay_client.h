@@ -10,7 +10,7 @@
 #include "absl/types/span.h"
 #include "core/approval/approver.h"
 #include "core/base/status.h"
-#include "core/confine/helper_process.h"
+#include "core/confine/helpers/helper_process.h"
 #include "core/net/relay/protocol.h"
 #include "core/net/workers.h"
 

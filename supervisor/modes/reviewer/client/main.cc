@@ -8,7 +8,7 @@
 
 #include "core/base/files.h"
 #include "core/base/packet.h"
-#include "core/confine/helper_sandbox.h"
+#include "core/confine/helpers/helper_sandbox.h"
 #include "modes/reviewer/client/http_client.h"
 #include "modes/reviewer/client_protocol.h"
 #include "modes/reviewer/model_api.h"

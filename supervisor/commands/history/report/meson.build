@@ -1,0 +1,6 @@
+sources += files(
+  'diff.cc',
+  'diff_patch.cc',
+  'report.cc',
+  'report_format.cc',
+)

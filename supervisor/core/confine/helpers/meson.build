@@ -1,0 +1,4 @@
+sources += files(
+  'helper_process.cc',
+  'helper_sandbox.cc',
+)

@@ -1,0 +1,5 @@
+sources += files(
+  'death_stamp.cc',
+  'record.cc',
+  'store.cc',
+)

@@ -1,0 +1,4 @@
+sources += files(
+  'made_files.cc',
+  'provenance.cc',
+)
