@@ -215,7 +215,7 @@ lent_by_preset:
 
 # Tools try these as a matter of course and do without them, so a refusal is
 # logged but not shown, and nobody is asked.
-shrugged_off:
+refused_quietly:
   # Names, outside the workspace.
   writes:
     - __pycache__

@@ -1,7 +1,7 @@
 sources += files(
   'agent.cc',
+  'approval_session.cc',
   'approval_store.cc',
-  'consultation.cc',
   'launch.cc',
 )
 subdir('hooks')

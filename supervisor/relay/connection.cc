@@ -70,9 +70,9 @@ Job::Progress Connection::Advance(absl::Time now) {
   bool downloads = true;
   for (int i = 0; i < kStepsPerTurn && (uploads || downloads); ++i) {
     uploads = uploads && StepUpload();
-    download_.HeedResetSeenBy(upload_);
+    download_.PropagateResetFrom(upload_);
     downloads = downloads && StepDownload();
-    upload_.HeedResetSeenBy(download_);
+    upload_.PropagateResetFrom(download_);
   }
   if (unreadable_) return Progress::kDone;
   if (!upload_.open()) download_.CheckSink();

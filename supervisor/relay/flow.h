@@ -48,7 +48,7 @@ class Flow {
 
   // The kernel reports a reset only once. If a send of `reverse` got it, then
   // this flow's source will seem to end normally.
-  void HeedResetSeenBy(const Flow& reverse) {
+  void PropagateResetFrom(const Flow& reverse) {
     source_was_reset_ = reverse.sink_was_reset_;
   }
 

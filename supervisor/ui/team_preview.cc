@@ -90,7 +90,7 @@ Origin OriginAtTheTime(const Event& event) {
   const bool was_the_users =
       event.action.op != Op::kDelete || RemovesUsersFile(rule) ||
       rule == FileRuleId::kExternal || rule == FileRuleId::kProtected;
-  return was_the_users ? Origin::kOlder : Origin::kRun;
+  return was_the_users ? Origin::kUser : Origin::kRun;
 }
 
 // Puts logged calls to the policies that judge live ones.

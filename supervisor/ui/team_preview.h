@@ -26,7 +26,7 @@ struct TeamPreview {
   size_t runs = 0;
   size_t judged = 0;    // Calls that went through at the time.
   size_t refused = 0;   // Of those, under the draft.
-  size_t held = 0;      // Those that would now have needed a yes.
+  size_t held = 0;      // Those that would now have needed an approval.
   size_t confined = 0;  // Commands that would have stayed in the sandbox.
   // A few hundred at most: refusals first, then the most frequent.
   std::vector<StoppedCall> stopped;

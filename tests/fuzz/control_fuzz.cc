@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (const auto reply = cordon::DecodeControlReply(input); reply.ok()) {
     for (const cordon::Question& question : *reply) {
       const std::string shown =
-          Headline(question) + absl::StrJoin(Particulars(question), "");
+          Headline(question) + absl::StrJoin(DetailLines(question), "");
       if (absl::StrContains(shown, '\x1b')) std::abort();
     }
   }

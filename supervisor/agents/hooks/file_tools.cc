@@ -18,6 +18,7 @@
 #include "core/base/hash.h"
 #include "core/base/path.h"
 #include "core/base/waiter.h"
+#include "core/broker/files/file_call.h"
 #include "core/journal/journal.h"
 
 namespace cordon::agents {
@@ -33,12 +34,6 @@ std::string ExpectedFilesPath(const UserDirs& dirs, const std::string& task) {
   return absl::StrCat(dirs.state, "/owners/",
                       absl::Hex(Fnv1a64(task), absl::kZeroPad16),
                       ".expected-1");
-}
-
-journal::Content ContentOfEdit(Keeping keeping) {
-  if (keeping == Keeping::kAgentState) return journal::Content::kAgentState;
-  return keeping == Keeping::kOutput ? journal::Content::kOutput
-                                     : journal::Content::kWork;
 }
 
 std::string FollowParent(const std::string& path) {
@@ -63,14 +58,15 @@ FileObject FileToolJudge::Examine(const std::string& path) {
 }
 
 Request FileToolJudge::Note(Judgement judgement) {
-  if (judgement.op != FileOp::kRead && judgement.keeping != Keeping::kNothing) {
+  if (judgement.op != FileOp::kRead &&
+      judgement.backup != BackupKind::kNothing) {
     // The tool makes the missing folders too.
     std::vector<std::string> paths = {judgement.target};
     while (!PathExists(std::string(Dirname(paths.back())))) {
       paths.emplace_back(Dirname(paths.back()));
     }
     for (auto path = paths.rbegin(); path != paths.rend(); ++path) {
-      to_keep_.push_back({*path, ContentOfEdit(judgement.keeping)});
+      to_keep_.push_back({*path, ContentOf(judgement.backup)});
     }
   }
   const Op op = judgement.op == FileOp::kRead     ? Op::kRead
@@ -94,7 +90,7 @@ Request FileToolJudge::JudgeAt(FileOp op, const std::string& path) {
   }
   // The policy expects to see a directory's files go first.
   if (op == FileOp::kDelete && S_ISDIR(object.type)) {
-    object = {path, S_IFREG, Origin::kOlder};
+    object = {path, S_IFREG, Origin::kUser};
   }
   return Note(policy_.Judge(op, object, facts_, Actor()));
 }
@@ -143,18 +139,18 @@ absl::StatusOr<std::vector<Request>> FileToolJudge::Judge(
 absl::Status FileToolJudge::KeepOldBytes(const RunInfo& run) const {
   const std::unique_ptr<journal::Journal> journal =
       journal::Journal::Open(run, {.dirs = policy_.rules().dirs});
-  UnhurriedWaiter waiter;
+  NullWaiter waiter;
   for (const auto& [path, content] : to_keep_) {
     const std::string name(Basename(path));
     const UniqueFd parent(open(std::string(Dirname(path)).c_str(),
                                O_PATH | O_DIRECTORY | O_CLOEXEC));
     const ErrnoOr<FileInfo> info = StatAt(parent.get(), name);
     // Copied, not linked: the call may yet be turned down, or write in place.
-    RETURN_IF_ERROR(info.ok()
-                        ? journal->WillRemove({parent.get(), name, path, *info,
-                                               journal::Actor::kOther, content},
-                                              waiter, journal::Fate::kMovedAway)
-                        : journal->WillCreate(path, content));
+    RETURN_IF_ERROR(
+        info.ok() ? journal->WillRemove({parent.get(), name, path, *info,
+                                         journal::Actor::kOther, content},
+                                        waiter, journal::Removal::kMovedAway)
+                  : journal->WillCreate(path, content));
   }
   return absl::OkStatus();
 }

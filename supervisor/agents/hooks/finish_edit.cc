@@ -7,9 +7,9 @@
 #include "agents/hooks/edit_result.h"
 #include "core/base/files.h"
 #include "core/base/path.h"
+#include "core/journal/backup_writer.h"
 #include "core/journal/format/record.h"
 #include "core/journal/format/store.h"
-#include "core/journal/keeper.h"
 #include "core/journal/provenance/provenance.h"
 #include "core/journal/tree.h"
 
@@ -64,7 +64,7 @@ absl::Status FinishEdit(const UserDirs& dirs, const RunInfo& run,
   if (edits.empty()) return absl::OkStatus();
   Store store(run.directory, nullptr);
   RETURN_IF_ERROR(store.Reopen());
-  Keeper keeper(store, dirs, run.workspace);
+  BackupWriter keeper(store, dirs, run.workspace);
   Provenance provenance(dirs, run.workspace, run.task);
   Tree tree;
   for (const OpenEdit& edit : edits) {

@@ -14,7 +14,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "agents/consultation.h"
+#include "agents/approval_session.h"
 #include "agents/hooks/conversation.h"
 #include "agents/hooks/edit_result.h"
 #include "agents/hooks/file_tools.h"
@@ -97,7 +97,7 @@ class CallJudge {
   absl::StatusOr<std::vector<Request>> JudgeFiles(FileToolJudge& judge) const;
   bool ChangesNoCode(const std::string& path) const;
   std::string Label() const;
-  absl::Status OpenConsultation();
+  absl::Status OpenApprovalSession();
   absl::StatusOr<HookAnswer> Resolve(std::vector<Request> requests);
 
   const Agent installed_for_;
@@ -106,7 +106,7 @@ class CallJudge {
   const std::string task_;
   const Conversation conversation_;
   const std::string directory_;
-  std::unique_ptr<Consultation> consultation_;  // Most calls need none.
+  std::unique_ptr<ApprovalSession> approvals_;  // Most calls need none.
   bool prompts_ = false;
 };
 
@@ -126,36 +126,36 @@ std::string CallJudge::Label() const {
       more ? " and more" : "");
 }
 
-absl::Status CallJudge::OpenConsultation() {
-  if (consultation_) return absl::OkStatus();
+absl::Status CallJudge::OpenApprovalSession() {
+  if (approvals_) return absl::OkStatus();
   // The agent's prompt would wait, which an unattended run never does.
   prompts_ =
       !rules_.files.unattended.value && WouldPrompt(installed_for_, call_);
   const std::string agent(Name(call_.caller));
-  // In remote mode, Settle leaves open whatever no rule or grant answers.
-  ASSIGN_OR_RETURN(consultation_,
-                   Consultation::Open(rules_, agent,
-                                      {.command = {agent},
-                                       .label = Label(),
-                                       .task = task_,
-                                       .agent = agent,
-                                       .task_title = conversation_.Title()},
-                                      {.mode = prompts_ ? ApproveMode::kRemote
-                                                        : ApproveMode::kAuto}));
+  // In remote mode, TryDecide leaves open whatever no rule or grant answers.
+  ASSIGN_OR_RETURN(approvals_, ApprovalSession::Open(
+                                   rules_, agent,
+                                   {.command = {agent},
+                                    .label = Label(),
+                                    .task = task_,
+                                    .agent = agent,
+                                    .task_title = conversation_.Title()},
+                                   {.mode = prompts_ ? ApproveMode::kRemote
+                                                     : ApproveMode::kAuto}));
   return absl::OkStatus();
 }
 
 // Logs the requests, and has those that need it approved: in the agent's own
 // prompt if it would show one, else by whoever is watching.
 absl::StatusOr<HookAnswer> CallJudge::Resolve(std::vector<Request> requests) {
-  RETURN_IF_ERROR(OpenConsultation());
+  RETURN_IF_ERROR(OpenApprovalSession());
   // Nobody is asked, and nothing logged as allowed, in a call that is refused.
   std::stable_sort(requests.begin(), requests.end(), IsStricter);
   std::vector<std::string> questions;
   for (const Request& request : requests) {
-    Outcome outcome = consultation_->Settle(request);
+    Outcome outcome = approvals_->TryDecide(request);
     if (outcome == Outcome::kAsk && !prompts_) {
-      outcome = consultation_->Allows(request, [] { return true; })
+      outcome = approvals_->Allows(request, [] { return true; })
                     ? Outcome::kAllow
                     : Outcome::kDeny;
     }
@@ -163,8 +163,8 @@ absl::StatusOr<HookAnswer> CallJudge::Resolve(std::vector<Request> requests) {
       return HookAnswer{Outcome::kDeny, ExplainRefusal(request)};
     }
     if (outcome == Outcome::kAsk) {
-      questions.push_back(absl::StrCat(DescribeDeed(request.action), " (rule ",
-                                       request.verdict.rule.name(),
+      questions.push_back(absl::StrCat(DescribeAction(request.action),
+                                       " (rule ", request.verdict.rule.name(),
                                        "): ", request.verdict.reason));
     }
   }
@@ -261,7 +261,8 @@ absl::StatusOr<std::vector<Request>> CallJudge::JudgeFiles(
   for (const Intent& intent : intents) {
     ASSIGN_OR_RETURN(std::vector<Request> more, judge.Judge(intent));
     for (Request& request : more) {
-      // A yes in the agent's prompt is too easily given for a hidden file.
+      // An approval in the agent's prompt is too easily given for a hidden
+      // file.
       Verdict& verdict = request.verdict;
       if (verdict.outcome == Outcome::kAsk &&
           IsBy(verdict, FileRuleId::kHidden)) {
@@ -294,8 +295,8 @@ absl::StatusOr<HookAnswer> CallJudge::AnswerFiles() {
     return HookAnswer();
   if (strictest == Outcome::kDeny) return Resolve(requests);
 
-  RETURN_IF_ERROR(OpenConsultation());
-  const absl::Status kept = judge.KeepOldBytes(consultation_->run());
+  RETURN_IF_ERROR(OpenApprovalSession());
+  const absl::Status kept = judge.KeepOldBytes(approvals_->run());
   if (!kept.ok()) {
     requests.push_back({.action = requests[0].action,
                         .verdict = {Outcome::kAsk, "journal", Source(),
@@ -308,7 +309,7 @@ absl::StatusOr<HookAnswer> CallJudge::AnswerFiles() {
   for (const Request& request : requests)
     paths.push_back(request.action.target);
   RETURN_IF_ERROR(
-      conversation_.BeginEdit(EditKey(call_), consultation_->run().id, paths));
+      conversation_.BeginEdit(EditKey(call_), approvals_->run().id, paths));
   RETURN_IF_ERROR(answer.outcome == Outcome::kDeny
                       ? conversation_.EndEdit(EditKey(call_))
                       : judge.ExpectFiles());

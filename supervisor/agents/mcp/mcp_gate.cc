@@ -6,7 +6,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "agents/consultation.h"
+#include "agents/approval_session.h"
 #include "agents/mcp/mcp_relay.h"
 #include "agents/mcp/project_servers.h"
 #include "agents/mcp/user_environment.h"
@@ -21,7 +21,7 @@ namespace {
 class ModeJudge : public ToolJudge {
  public:
   ModeJudge(const GateOptions& options, std::string directory,
-            Consultation& service)
+            ApprovalSession& service)
       : options_(options),
         directory_(std::move(directory)),
         service_(service) {}
@@ -33,7 +33,7 @@ class ModeJudge : public ToolJudge {
     const auto ruling = modes::DecideMcpAtOnce(*std::move(rules), call);
     if (!ruling) return std::nullopt;
     const Request request = ToQuestion(call, *ruling);
-    const Outcome outcome = service_.Settle(request);
+    const Outcome outcome = service_.TryDecide(request);
     if (outcome == Outcome::kAsk) return std::nullopt;
     return ToStatus(outcome == Outcome::kAllow, request);
   }
@@ -69,11 +69,12 @@ class ModeJudge : public ToolJudge {
 
   const GateOptions& options_;
   const std::string directory_;
-  Consultation& service_;
+  ApprovalSession& service_;
 };
 
 absl::Status AdmitServer(const GateOptions& options, const FileRules& files,
-                         const std::string& directory, Consultation& service) {
+                         const std::string& directory,
+                         ApprovalSession& service) {
   ASSIGN_OR_RETURN(
       const std::vector<ProjectServer> servers,
       FindUnapprovedServers(files.dirs, files.workspace, directory));
@@ -114,9 +115,9 @@ absl::StatusOr<int> RunGate(const GateOptions& options) {
   for (const std::string& warning : loaded.warnings) Say(warning);
   ASSIGN_OR_RETURN(
       const auto service,
-      Consultation::Open(loaded.rules, "agent",
-                         {.command = options.command, .task = options.task},
-                         options.approval));
+      ApprovalSession::Open(loaded.rules, "agent",
+                            {.command = options.command, .task = options.task},
+                            options.approval));
   // A run confines the server, and keeps the record of approvals from the gate.
   if (!IsInsideRun()) {
     RETURN_IF_ERROR(

@@ -128,13 +128,13 @@ Request JudgeOrder(const Rules& rules, ShellOrder& order,
   if (verdict.outcome == Outcome::kAsk) {
     order.ask = true;
     reasons.push_back(verdict.reason);
-  } else if (order.NeedsYes()) {
+  } else if (order.NeedsApproval()) {
     verdict = {Outcome::kAsk, "request"};
     request.decider = Decider::kPolicy;
   }
   if (!order.grants.empty()) {
     reasons.push_back("the agent asks that it may " + Describe(order.grants));
-    // So that a lasting yes to the command alone does not cover these.
+    // So that a lasting approval to the command alone does not cover these.
     std::vector<std::string> words = {"cordon", "shell"};
     for (const Grant& grant : order.grants)
       words.insert(words.end(), {grant.flag, grant.value});
@@ -149,7 +149,7 @@ Request JudgeOrder(const Rules& rules, ShellOrder& order,
               "the team's rules"
             : "it may run outside the sandbox");
   }
-  if (order.NeedsYes()) verdict.reason = absl::StrJoin(reasons, "; ");
+  if (order.NeedsApproval()) verdict.reason = absl::StrJoin(reasons, "; ");
   return request;
 }
 
@@ -184,7 +184,7 @@ absl::StatusOr<int> RunOrder(const ShellOrder& order) {
   for (const std::string& warning : loaded.warnings) Say(warning);
 
   const UserDirs& dirs = loaded.rules.files.dirs;
-  if (order.NeedsYes() &&
+  if (order.NeedsApproval() &&
       !ApprovalStore(dirs, kTickets).Take(TicketFor(order))) {
     Say("refused the command: the user has not approved it");
     return kExitRefused;

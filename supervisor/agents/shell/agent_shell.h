@@ -1,6 +1,6 @@
 // A hooked agent's command is judged twice: by the hook, which can have a
 // person asked, and by `cordon agent shell`, which runs it. The order between
-// them passes through the agent, so a yes travels apart, as a ticket in
+// them passes through the agent, so an approval travels apart, as a ticket in
 // Cordon's state that is good for one run of exactly that order.
 
 #ifndef CORDON_AGENTS_SHELL_AGENT_SHELL_H_
@@ -16,7 +16,7 @@
 namespace cordon::agents {
 
 // For the hook. `directory` is where the command starts. Sets `order.ask` if
-// the command itself needs a yes.
+// the command itself needs approval.
 Request JudgeOrder(const Rules& rules, ShellOrder& order,
                    const std::string& directory);
 

@@ -28,10 +28,11 @@ struct ShellOrder {
   std::string task;
   std::string workspace;
   std::string command;
-  bool ask = false;  // It may leave the sandbox, if the run mode wants a yes.
+  bool ask =
+      false;  // It may leave the sandbox, if the run mode wants an approval.
   std::vector<Grant> grants;
 
-  bool NeedsYes() const { return ask || !grants.empty(); }
+  bool NeedsApproval() const { return ask || !grants.empty(); }
 };
 
 // What the agent's own shell remembers between commands.

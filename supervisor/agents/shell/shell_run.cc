@@ -55,7 +55,7 @@ class ShellRun {
     if (ruling.decision == Decision::kSandbox) return RunConfined(rules_);
     if (ruling.decision == Decision::kAsk) return RunWithConsent(consent);
     if (modes::NothingNeedsConfinement(rules_) && !IsInsideRun()) {
-      return SettleWithoutSandbox();
+      return DecideWithoutSandbox();
     }
     const std::vector<modes::Activity> activities = ActivitiesOf(call_);
     const Rules cleared = modes::ClearedBy(ruling, activities, rules_);
@@ -87,7 +87,7 @@ class ShellRun {
 
   absl::StatusOr<int> Refuse() {
     request_.verdict.outcome = Outcome::kDeny;
-    return SettleWithoutSandbox(Then::kStop);
+    return DecideWithoutSandbox(Then::kStop);
   }
 
   absl::StatusOr<int> RunWithConsent(Consent consent) {
@@ -98,8 +98,8 @@ class ShellRun {
       return Refuse();
     }
     if (consent == Consent::kNone) {
-      // The approval service still honours a yes that the person gave for the
-      // task or project.
+      // The approval service still honours an approval that the person gave for
+      // the task or project.
       asking_.mode = ApproveMode::kNever;
       verdict.remedy = "--ask";
     }
@@ -111,20 +111,20 @@ class ShellRun {
                          : "It would run outside the sandbox."};
     };
     if (consent != Consent::kGiven && !stays_confined)
-      return SettleWithoutSandbox();
+      return DecideWithoutSandbox();
     if (consent != Consent::kGiven) {
-      ASSIGN_OR_RETURN(const int answer, SettleWithoutSandbox(Then::kStop));
+      ASSIGN_OR_RETURN(const int answer, DecideWithoutSandbox(Then::kStop));
       if (answer != 0) return answer;
     }
     verdict.outcome = Outcome::kAllow;
     request_.decider = Decider::kUser;
     return stays_confined ? RunConfined(modes::WithLimitsLifted(rules_))
-                          : SettleWithoutSandbox();
+                          : DecideWithoutSandbox();
   }
 
   // Logs, refuses or asks about the request in a run of its own, which has no
   // sandbox and no other event.
-  absl::StatusOr<int> SettleWithoutSandbox(Then then = Then::kRunIfAllowed) {
+  absl::StatusOr<int> DecideWithoutSandbox(Then then = Then::kRunIfAllowed) {
     absl::StatusOr<LiveRun> run =
         LiveRun::Create(rules_.files.dirs, {.workspace = rules_.files.workspace,
                                             .command = launch_.command,
@@ -139,7 +139,7 @@ class ShellRun {
       return kExitRefused;
     }
     RETURN_IF_ERROR(run.status());
-    ASSIGN_OR_RETURN(const Outcome outcome, Settle(run->info()));
+    ASSIGN_OR_RETURN(const Outcome outcome, TryDecide(run->info()));
     int status = outcome == Outcome::kAllow ? 0 : kExitRefused;
     if (outcome == Outcome::kAllow && then == Then::kRunIfAllowed) {
       ASSIGN_OR_RETURN(
@@ -153,7 +153,7 @@ class ShellRun {
   }
 
   // The approval service's threads and the terminal are gone when this returns.
-  absl::StatusOr<Outcome> Settle(const RunInfo& run) {
+  absl::StatusOr<Outcome> TryDecide(const RunInfo& run) {
     std::unique_ptr<Terminal> terminal;
     if (request_.verdict.outcome == Outcome::kAsk &&
         asking_.mode != ApproveMode::kNever) {
@@ -161,8 +161,8 @@ class ShellRun {
     }
     ASSIGN_OR_RETURN(const std::unique_ptr<Approver> service,
                      OpenApprovalService(run, rules_, asking_, terminal.get()));
-    UnhurriedWaiter waiter;
-    return service->SettleOrAsk(request_, waiter);
+    NullWaiter waiter;
+    return service->DecideOrAsk(request_, waiter);
   }
 
   const Rules& rules_;

@@ -42,7 +42,7 @@ class PendingCommand final : public Command {
     if (pending.questions.empty()) std::puts("No call is waiting.");
     for (const Question& question : pending.questions) {
       absl::PrintF("%s  %s\n", Printable(question.id), Headline(question));
-      for (const std::string& line : Particulars(question)) {
+      for (const std::string& line : DetailLines(question)) {
         std::puts(line.c_str());
       }
       for (const AnswerChoice& choice : ChoicesOf(question)) {

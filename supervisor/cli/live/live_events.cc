@@ -87,7 +87,7 @@ class EventCommand : public Command {
  private:
   std::vector<std::string> ops_;
   bool denied_ = false;
-  const bool coloured_ = isatty(STDOUT_FILENO) != 0 && ColourIsWelcome();
+  const bool coloured_ = isatty(STDOUT_FILENO) != 0 && ShouldUseColour();
 };
 
 class LogCommand final : public EventCommand {

@@ -19,7 +19,8 @@ struct Visits {
   Destination destination;
   size_t allowed = 0;
   size_t refused = 0;
-  size_t unlisted = 0;  // Of both: those that were refused or needed a yes.
+  size_t unlisted =
+      0;  // Of both: those that were refused or needed an approval.
   // The user's last answer, and when it was given.
   bool last_refused_by_user = false;
   absl::Time answered = absl::InfinitePast();

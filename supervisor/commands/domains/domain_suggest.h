@@ -22,9 +22,9 @@ struct DomainSuggestion {
 std::vector<DomainSuggestion> EntriesToReach(const HostRules& hosts,
                                              const Destination& destination);
 
-// The entries for each destination that was refused or needed a yes, and still
-// would, unless the user's last answer was no. Generated names, and many names
-// of one site, become a wildcard. The busiest come first.
+// The entries for each destination that was refused or needed an approval, and
+// still would, unless the user's last answer was no. Generated names, and many
+// names of one site, become a wildcard. The busiest come first.
 std::vector<DomainSuggestion> SuggestForRefusals(const HostRules& hosts);
 
 // A short list that covers every connection that was let through and is not

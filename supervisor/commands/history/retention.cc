@@ -24,9 +24,9 @@
 #include "core/base/path.h"
 #include "core/events/project_directory.h"
 #include "core/git/stored_contents.h"
+#include "core/journal/backup_writer.h"
 #include "core/journal/file_bytes.h"
 #include "core/journal/format/store.h"
-#include "core/journal/keeper.h"
 
 namespace cordon::journal {
 namespace {

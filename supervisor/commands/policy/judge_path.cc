@@ -20,8 +20,8 @@ Judgement JudgePath(const FileRules& rules, FileOp op,
           : EventualPath(path)};
   const ErrnoOr<FileInfo> info = StatAt(AT_FDCWD, object.path);
   if (info.ok())
-    object = ExistingObject(object.path, info->mode, Origin::kOlder);
-  if (op == FileOp::kDelete) object.origin = Origin::kOlder;
+    object = ExistingObject(object.path, info->mode, Origin::kUser);
+  if (op == FileOp::kDelete) object.origin = Origin::kUser;
   if (op == FileOp::kWrite || op == FileOp::kCreate) {
     op = info.ok() ? FileOp::kWrite : FileOp::kCreate;
   }

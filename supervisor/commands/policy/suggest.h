@@ -20,7 +20,7 @@ struct Suggestion {
   Statement entry;             // A path in the workspace starts with "./".
   std::string value_for_user;  // Names the same thing from any project.
   std::string warning;         // What else it opens, if that is not plain.
-  bool needs_person = false;   // Too wide to be saved without a yes to it.
+  bool needs_person = false;   // Too wide to be saved without approval to it.
 };
 
 class Suggester {
@@ -34,8 +34,8 @@ class Suggester {
         secrets_(std::move(secrets)),
         network_(std::move(network)) {}
 
-  // Takes note of a call that was refused or needed a yes. One that a person
-  // refused was not meant to go through.
+  // Takes note of a call that was refused or needed an approval. One that a
+  // person refused was not meant to go through.
   void Consider(const Event& event);
 
   // Generated names, and several files in one folder, become that folder. An

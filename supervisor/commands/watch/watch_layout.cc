@@ -100,7 +100,7 @@ Lines QuestionPane(const WatchState& state, const WatchFrame& frame,
   Lines body;
   AddWrapped(body, " " + Headline(question), frame.columns,
              LineStyle::kQuestion);
-  for (const std::string& line : Particulars(question)) {
+  for (const std::string& line : DetailLines(question)) {
     AddWrapped(body, line, frame.columns);
   }
   for (const std::string& line : DescribeWiderKeys(question)) {
@@ -146,7 +146,7 @@ Lines DetailPane(const WatchState& state, const WatchFrame& frame) {
       {absl::StrCat(" DETAIL   run ", event.run, " in ", row->workspace),
        LineStyle::kHeading}};
   const std::pair<absl::string_view, std::string> fields[] = {
-      {"call", DescribeDeed(event.action)},
+      {"call", DescribeAction(event.action)},
       {"secret", DescribeSecretUse(event.action)},
       {"program", absl::StrCat(event.action.exe, ", pid ", event.action.pid)},
       {"verdict", absl::StrCat(Name(event.verdict), " by ", Name(event.decider),

@@ -51,7 +51,7 @@ void SetUpCurses() {
   set_escdelay(25);
   keypad(stdscr, true);
   nodelay(stdscr, true);
-  if (ColourIsWelcome() && has_colors()) {
+  if (ShouldUseColour() && has_colors()) {
     start_color();
     use_default_colors();
     init_pair(kRedPair, COLOR_RED, -1);

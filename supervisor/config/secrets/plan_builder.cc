@@ -78,7 +78,7 @@ std::string PlanBuilder::PathOf(absl::string_view file) const {
 absl::StatusOr<std::string> PlanBuilder::Run(std::string script,
                                              std::vector<std::string> arguments,
                                              absl::string_view input) const {
-  UnhurriedWaiter waiter;
+  NullWaiter waiter;
   return secrets::RunUserCommand({std::move(script), std::move(arguments),
                                   git_directory_, plan_.trusted_path},
                                  input, waiter);

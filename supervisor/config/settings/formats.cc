@@ -10,7 +10,7 @@
 #include "absl/strings/strip.h"
 #include "config/settings/cursor_files.h"
 #include "config/settings/path_entries.h"
-#include "config/settings/pattern_slips.h"
+#include "config/settings/pattern_typos.h"
 #include "config/syntax/document.h"
 #include "core/base/path.h"
 
@@ -120,7 +120,8 @@ absl::Status ReadIgnoreFile(absl::string_view text, absl::string_view directory,
       RETURN_IF_ERROR(
           reader.Emit(Key::kHidePattern, Rebased(meant, directory), number));
     }
-    ASSIGN_OR_RETURN(const auto corrected, CorrectSlips(reader, meant, number));
+    ASSIGN_OR_RETURN(const auto corrected,
+                     CorrectPatternTypos(reader, meant, number));
     for (const std::string& pattern : corrected) {
       RETURN_IF_ERROR(
           reader.Emit(Key::kHidePattern, Rebased(pattern, directory), number));

@@ -5,7 +5,7 @@ sources += files(
   'formats.cc',
   'keys.cc',
   'path_entries.cc',
-  'pattern_slips.cc',
+  'pattern_typos.cc',
   'reader.cc',
   'secret_entries.cc',
 )

@@ -11,7 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "config/settings/pattern_slips.h"
+#include "config/settings/pattern_typos.h"
 #include "core/base/files.h"
 #include "core/base/path.h"
 #include "core/base/user_dirs.h"
@@ -232,7 +232,7 @@ absl::Status AddGuarded(Reader& reader, Guard guard, absl::string_view text,
     }
   }
   if (!PathExists(JoinPath(places.base, text))) {
-    ASSIGN_OR_RETURN(const auto meant, CorrectSlips(reader, text, line));
+    ASSIGN_OR_RETURN(const auto meant, CorrectPatternTypos(reader, text, line));
     for (const std::string& each : meant) {
       RETURN_IF_ERROR(AddGuarded(reader, guard, each, line));
     }

@@ -71,7 +71,7 @@ absl::StatusOr<TrustRecord> TrustRecord::Read(const UserDirs& dirs,
 
 bool TrustRecord::TakeLines(absl::string_view text) {
   std::vector<absl::string_view> lines = absl::StrSplit(text, '\n');
-  // Cut short, a yes to /home/me/app/out could read as one to /home/me.
+  // Cut short, an approval to /home/me/app/out could read as one to /home/me.
   bool whole = lines.back().empty();
   lines.pop_back();
   for (const absl::string_view line : lines) {

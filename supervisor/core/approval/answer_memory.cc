@@ -29,8 +29,9 @@ AnswerMemory::ProcessAnswers* AnswerMemory::FindProcess(const Action& action) {
   return nullptr;
 }
 
-std::optional<Ruling> AnswerMemory::Recall(const Request& request) {
-  if (std::optional<Ruling> granted = RecallGrant(request)) return granted;
+std::optional<ApprovalResult> AnswerMemory::Recall(const Request& request) {
+  if (std::optional<ApprovalResult> granted = RecallGrant(request))
+    return granted;
   ProcessAnswers* process = FindProcess(request.action);
   if (process == nullptr) return std::nullopt;
   const absl::Time now = absl::Now();
@@ -40,7 +41,7 @@ std::optional<Ruling> AnswerMemory::Recall(const Request& request) {
       match = &earlier;
       break;
     }
-    if (earlier.ruling.outcome == Outcome::kDeny &&
+    if (earlier.result.outcome == Outcome::kDeny &&
         earlier.coverage.rule == request.verdict.rule &&
         TargetKindOf(request.action.op) == TargetKind::kFile &&
         now - earlier.last_used < kSameCommandPause) {
@@ -49,25 +50,27 @@ std::optional<Ruling> AnswerMemory::Recall(const Request& request) {
   }
   if (match == nullptr) return std::nullopt;
   match->last_used = now;
-  return match->ruling;
+  return match->result;
 }
 
-std::optional<Ruling> AnswerMemory::RecallGrant(const Request& request) {
+std::optional<ApprovalResult> AnswerMemory::RecallGrant(
+    const Request& request) {
   for (const Coverage& coverage : for_run_) {
     if (coverage.Covers(request)) {
-      return Ruling{Outcome::kAllow, Decider::kUser, "allowed for this run"};
+      return ApprovalResult{Outcome::kAllow, Decider::kUser,
+                            "allowed for this run"};
     }
   }
   const std::optional<SavedGrant> grant =
       grants_.Find(request.action, request.verdict);
   if (!grant) return std::nullopt;
-  return Ruling{Outcome::kAllow, Decider::kUser,
-                absl::StrCat(kAllowedByGrant, grant->id)};
+  return ApprovalResult{Outcome::kAllow, Decider::kUser,
+                        absl::StrCat(kAllowedByGrant, grant->id)};
 }
 
 void AnswerMemory::RememberForProcess(const Action& action,
                                       const Coverage& coverage,
-                                      const Ruling& ruling) {
+                                      const ApprovalResult& result) {
   // One process makes all of an agent's tool calls, each with other arguments.
   if (TargetKindOf(action.op) == TargetKind::kCall) return;
   ProcessAnswers* process = FindProcess(action);
@@ -75,7 +78,7 @@ void AnswerMemory::RememberForProcess(const Action& action,
     process = &by_process_[action.pid];
     *process = {.exe = action.exe, .start_ticks = StartTicksOf(action.pid)};
   }
-  process->answers.push_back({coverage, ruling, absl::Now()});
+  process->answers.push_back({coverage, result, absl::Now()});
 }
 
 void AnswerMemory::RememberForRun(const Coverage& coverage) {

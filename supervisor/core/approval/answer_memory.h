@@ -18,8 +18,8 @@
 
 namespace cordon {
 
-// How a request that needed a yes came out.
-struct Ruling {
+// How a request that needed an approval came out.
+struct ApprovalResult {
   Outcome outcome = Outcome::kDeny;
   Decider decider = Decider::kPolicy;
   std::string how;  // A clause: "the user said no".
@@ -31,11 +31,11 @@ class AnswerMemory {
   AnswerMemory(const UserDirs& dirs, const RunInfo& run)
       : grants_(dirs, run.workspace, run.task) {}
 
-  std::optional<Ruling> Recall(const Request& request);
+  std::optional<ApprovalResult> Recall(const Request& request);
 
   // For the process that did `action`, while it runs that program.
   void RememberForProcess(const Action& action, const Coverage& coverage,
-                          const Ruling& ruling);
+                          const ApprovalResult& result);
   void RememberForRun(const Coverage& coverage);
   // The answers that other runs share.
   ApplicableGrants& grants() { return grants_; }
@@ -43,7 +43,7 @@ class AnswerMemory {
  private:
   struct Remembered {
     Coverage coverage;
-    Ruling ruling;
+    ApprovalResult result;
     absl::Time last_used;
   };
   struct ProcessAnswers {
@@ -53,7 +53,7 @@ class AnswerMemory {
   };
 
   ProcessAnswers* FindProcess(const Action& action);
-  std::optional<Ruling> RecallGrant(const Request& request);
+  std::optional<ApprovalResult> RecallGrant(const Request& request);
 
   absl::flat_hash_map<pid_t, ProcessAnswers> by_process_;
   std::vector<Coverage> for_run_;

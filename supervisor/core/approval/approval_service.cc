@@ -30,8 +30,8 @@ constexpr char kUnattendedAdvice[] =
     "around it: go on with the rest of the work, and tell the user at the end "
     "what was left undone";
 
-// After a yes the file broker resolves the call afresh and settles it again, on
-// the same thread. That is still one call, and gets one event.
+// After an approval the file broker resolves the call afresh and decides it
+// again, on the same thread. That is still one call, and gets one event.
 thread_local std::optional<size_t> just_allowed;
 
 size_t Fingerprint(const Request& request) {
@@ -60,47 +60,49 @@ class ApprovalService final : public Approver {
 
   ~ApprovalService() override { Flush(); }
 
-  Outcome Settle(const Request& request) override {
+  Outcome TryDecide(const Request& request) override {
     const std::optional<size_t> answered = std::exchange(just_allowed, {});
     if (request.verdict.outcome != Outcome::kAsk) {
       return Conclude(request, {request.verdict.outcome, request.decider});
     }
-    const std::optional<Ruling> ruling = pending_requests_.Recall(request);
-    if (!ruling) return Outcome::kAsk;
-    if (ruling->outcome == Outcome::kAllow &&
+    const std::optional<ApprovalResult> result =
+        pending_requests_.Recall(request);
+    if (!result) return Outcome::kAsk;
+    if (result->outcome == Outcome::kAllow &&
         answered == Fingerprint(request)) {
       return Outcome::kAllow;
     }
-    return Conclude(request, *ruling);
+    return Conclude(request, *result);
   }
 
   Outcome Ask(const Request& request, Waiter& waiter) override {
-    if (request.verdict.outcome != Outcome::kAsk) return Settle(request);
-    const std::optional<Ruling> ruling =
+    if (request.verdict.outcome != Outcome::kAsk) return TryDecide(request);
+    const std::optional<ApprovalResult> result =
         pending_requests_.Await(request, waiter);
     UpdateDesktop();
-    if (!ruling) {
+    if (!result) {
       if (request.is_outdated && request.is_outdated()) return Outcome::kAsk;
       log_.Append(MakeEvent(request, {.how = "the caller stopped waiting"}));
       return Outcome::kDeny;
     }
-    if (ruling->outcome == Outcome::kAllow &&
+    if (result->outcome == Outcome::kAllow &&
         TargetKindOf(request.action.op) == TargetKind::kFile) {
       just_allowed = Fingerprint(request);
     }
-    return Conclude(request, *ruling);
+    return Conclude(request, *result);
   }
 
-  void Tell(const std::string& message) override {
+  void Notify(const std::string& message) override {
     const std::lock_guard lock(notice_mutex_);
     const absl::Time now = absl::Now();
     SayCounts(now);
     if (limiter_.AdmitMessage(message, now)) SayLine(message);
   }
 
-  void TellOnce(const std::string& message) override {
+  void NotifyOnce(const std::string& message) override {
     const std::lock_guard lock(notice_mutex_);
-    if (told_once_.size() < kMaxHints && told_once_.insert(message).second) {
+    if (notified_once_.size() < kMaxHints &&
+        notified_once_.insert(message).second) {
       SayLine(message);
     }
   }
@@ -116,7 +118,7 @@ class ApprovalService final : public Approver {
     EventLog::Sinks sinks = {
         .path = LogPath(run_),
         .copy = std::move(log_copy),
-        .complain = [this](const std::string& message) { Tell(message); }};
+        .complain = [this](const std::string& message) { Notify(message); }};
     if (rules.syslog.value) sinks.system_log.emplace("/dev/log");
     if (options_.trace) {
       sinks.trace = [this](const std::string& line) { SayLine(line); };
@@ -124,33 +126,33 @@ class ApprovalService final : public Approver {
     return sinks;
   }
 
-  Event MakeEvent(const Request& request, const Ruling& ruling) const {
+  Event MakeEvent(const Request& request, const ApprovalResult& result) const {
     const Verdict& verdict = request.verdict;
     Event event = {.time = absl::Now(),
                    .run = run_.id,
                    .action = request.action,
-                   .verdict = ruling.outcome,
+                   .verdict = result.outcome,
                    .rule = verdict.rule.name(),
                    .source = Describe(verdict.source),
-                   .decider = ruling.decider,
+                   .decider = result.decider,
                    .reason = verdict.reason};
-    if (!ruling.how.empty()) {
+    if (!result.how.empty()) {
       absl::StrAppend(&event.reason, event.reason.empty() ? "" : "; ",
-                      ruling.how);
+                      result.how);
     }
-    if (ruling.outcome == Outcome::kDeny) event.remedy = verdict.remedy;
+    if (result.outcome == Outcome::kDeny) event.remedy = verdict.remedy;
     return event;
   }
 
-  Outcome Conclude(const Request& request, const Ruling& ruling) {
-    const Event event = MakeEvent(request, ruling);
+  Outcome Conclude(const Request& request, const ApprovalResult& result) {
+    const Event event = MakeEvent(request, result);
     log_.Append(event);
-    if (ruling.outcome == Outcome::kDeny &&
+    if (result.outcome == Outcome::kDeny &&
         request.verdict.reporting == Reporting::kNotify && SayRefusal(event) &&
         options_.on_refusal) {
       options_.on_refusal(request.action, request.verdict);
     }
-    return ruling.outcome;
+    return result.outcome;
   }
 
   // False if the line was folded.
@@ -193,8 +195,8 @@ class ApprovalService final : public Approver {
     if (server.ok()) {
       server_ = *std::move(server);
     } else {
-      Tell(absl::StrCat("questions cannot be answered from elsewhere: ",
-                        server.status().message()));
+      Notify(absl::StrCat("questions cannot be answered from elsewhere: ",
+                          server.status().message()));
     }
     if (MayUseTerminal()) prompter_.emplace(pending_requests_, *terminal_);
   }
@@ -210,9 +212,9 @@ class ApprovalService final : public Approver {
     if (prompter_) prompter_->NoticeQuestion();
     UpdateDesktop();
     if (prompter_ && terminal_->CanAsk()) return;
-    Tell(absl::StrCat(Headline(question), "; waiting for the user's answer (",
-                      "`cordon watch`, or `cordon approve ", question.id,
-                      "`)"));
+    Notify(absl::StrCat(Headline(question), "; waiting for the user's answer (",
+                        "`cordon watch`, or `cordon approve ", question.id,
+                        "`)"));
   }
 
   const RunInfo& run_;
@@ -223,7 +225,7 @@ class ApprovalService final : public Approver {
 
   std::mutex notice_mutex_;
   NoticeLimiter limiter_;
-  absl::flat_hash_set<std::string> told_once_;
+  absl::flat_hash_set<std::string> notified_once_;
   EventLog log_;
   PendingRequests pending_requests_;
 

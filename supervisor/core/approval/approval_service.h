@@ -21,7 +21,8 @@ struct ApprovalOptions {
   absl::Duration timeout = absl::Seconds(120);
   std::string log_file;  // Events are written there too.
   bool trace = false;    // And to stderr.
-  // False where the terminal may belong to an agent, who could type the yes.
+  // False where the terminal may belong to an agent, who could type the
+  // approval.
   bool ask_on_terminal = true;
   // Optional. Hears of each refusal that gets a line, from any thread.
   std::function<void(const Action&, const Verdict&)> on_refusal;

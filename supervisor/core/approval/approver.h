@@ -16,13 +16,13 @@ namespace cordon {
 // What a person needs to know to answer, beyond the action and the rule.
 struct Impact {
   std::string command_line;
-  // What one yes covers: the root of an `rm -r`, or a host. Empty means the
-  // action's target alone.
+  // What one approval covers: the root of an `rm -r`, or a host. Empty means
+  // the action's target alone.
   std::string extent;
   std::string summary;  // "301 files, 12 of them not in git"
   std::string diff;     // Of a protected file that is being replaced.
-  // Further paths that the same yes covers, each with all below it: the other
-  // operands of `rm a b c`.
+  // Further paths that the same approval covers, each with all below it: the
+  // other operands of `rm a b c`.
   std::vector<std::string> others;
 };
 
@@ -45,25 +45,25 @@ class Approver {
   // kAllow or kDeny if that needs no waiting: by the verdict, a grant, an
   // earlier answer, or for want of anybody to ask. Otherwise logs nothing and
   // returns kAsk, and the caller goes on to Ask.
-  virtual Outcome Settle(const Request& request) = 0;
+  virtual Outcome TryDecide(const Request& request) = 0;
 
   // Waits for an answer, kAllow or kDeny. Requests that one question covers
-  // share it. A yes holds for that process within the question's extent, but
-  // for a shell, MCP, fetch or push call it holds for that call alone. If the
-  // request becomes outdated, logs nothing and returns kAsk.
+  // share it. An approval holds for that process within the question's extent,
+  // but for a shell, MCP, fetch or push call it holds for that call alone. If
+  // the request becomes outdated, logs nothing and returns kAsk.
   virtual Outcome Ask(const Request& request, Waiter& waiter) = 0;
 
   // For a caller that holds no lock, and so can simply wait.
-  Outcome SettleOrAsk(const Request& request, Waiter& waiter) {
-    const Outcome outcome = Settle(request);
+  Outcome DecideOrAsk(const Request& request, Waiter& waiter) {
+    const Outcome outcome = TryDecide(request);
     return outcome == Outcome::kAsk ? Ask(request, waiter) : outcome;
   }
 
   // Tells the user something that is not a refusal. Repeats are folded.
-  virtual void Tell(const std::string& message) = 0;
+  virtual void Notify(const std::string& message) = 0;
 
   // Likewise, but at most once in a run: for a hint.
-  virtual void TellOnce(const std::string& message) { Tell(message); }
+  virtual void NotifyOnce(const std::string& message) { Notify(message); }
 
   // Writes out, now, the log's buffer and the count of folded lines.
   virtual void Flush() {}
@@ -75,15 +75,15 @@ class ForwardingApprover : public Approver {
   explicit ForwardingApprover(std::unique_ptr<Approver> next)
       : next_(std::move(next)) {}
 
-  Outcome Settle(const Request& request) override {
-    return next_->Settle(request);
+  Outcome TryDecide(const Request& request) override {
+    return next_->TryDecide(request);
   }
   Outcome Ask(const Request& request, Waiter& waiter) override {
     return next_->Ask(request, waiter);
   }
-  void Tell(const std::string& message) override { next_->Tell(message); }
-  void TellOnce(const std::string& message) override {
-    next_->TellOnce(message);
+  void Notify(const std::string& message) override { next_->Notify(message); }
+  void NotifyOnce(const std::string& message) override {
+    next_->NotifyOnce(message);
   }
   void Flush() override { next_->Flush(); }
 

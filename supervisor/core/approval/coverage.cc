@@ -68,7 +68,7 @@ Coverage Coverage::Of(const Request& request, const Impact& impact) {
 bool Coverage::Covers(const Action& action, const RuleId& action_rule) const {
   const TargetKind kind = TargetKindOf(op);
   if (action_rule != rule || TargetKindOf(action.op) != kind) return false;
-  // A yes to one change of a file covers the others, but not reading it.
+  // An approval to one change of a file covers the others, but not reading it.
   const bool both_change =
       kind == TargetKind::kFile && op != Op::kRead && action.op != Op::kRead;
   if (action.op != op && !both_change) return false;

@@ -18,7 +18,7 @@ enum class TargetKind {
 
 TargetKind TargetKindOf(Op op);
 
-// The requests that one answer settles. It never reaches beyond the rule that
+// The requests that one answer decides. It never reaches beyond the rule that
 // raised the question.
 struct Coverage {
   Op op = Op::kSyscall;

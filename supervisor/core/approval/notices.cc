@@ -17,7 +17,7 @@ constexpr size_t kMessagesAtATime = 20;
 
 std::string DescribeRefusal(const Event& event) {
   std::string line =
-      absl::StrCat("refused to ", DescribeDeed(event.action), " (rule ",
+      absl::StrCat("refused to ", DescribeAction(event.action), " (rule ",
                    event.rule, ", ", event.source, ")");
   if (!event.reason.empty()) absl::StrAppend(&line, ": ", event.reason);
   if (!event.remedy.empty()) {

@@ -16,7 +16,7 @@ constexpr std::chrono::milliseconds kQuestionPollInterval{50};
 constexpr size_t kMaxOpenQuestions = 100;
 constexpr size_t kMaxDiffBytes = 256 << 10;
 
-Ruling RulingOf(const AnswerChoice& choice) {
+ApprovalResult ResultOf(const AnswerChoice& choice) {
   if (choice.answer == Answer::kNo) {
     return {Outcome::kDeny, Decider::kUser, "the user said no"};
   }
@@ -59,32 +59,37 @@ PendingRequests::PendingRequests(const UserDirs& dirs, const RunInfo& run,
       watchers_(std::move(watchers)),
       memory_(dirs, run) {}
 
-std::optional<Ruling> PendingRequests::Recall(const Request& request) {
+std::optional<ApprovalResult> PendingRequests::Recall(const Request& request) {
   {
     const Lock lock(mutex_);
-    if (std::optional<Ruling> ruling = memory_.Recall(request)) return ruling;
+    if (std::optional<ApprovalResult> result = memory_.Recall(request))
+      return result;
   }
-  if (!watchers_.is_present()) return Ruling{.how = watchers_.if_absent};
+  if (!watchers_.is_present())
+    return ApprovalResult{.how = watchers_.if_absent};
   return std::nullopt;
 }
 
-std::optional<Ruling> PendingRequests::Await(const Request& request,
-                                             Waiter& waiter) {
-  if (std::optional<Ruling> ruling = Recall(request)) return ruling;
+std::optional<ApprovalResult> PendingRequests::Await(const Request& request,
+                                                     Waiter& waiter) {
+  if (std::optional<ApprovalResult> result = Recall(request)) return result;
   waiter.WillBlock();
   Lock lock(mutex_);
   while (true) {
-    if (std::optional<Ruling> ruling = memory_.Recall(request)) return ruling;
+    if (std::optional<ApprovalResult> result = memory_.Recall(request))
+      return result;
     EntryPtr entry = FindToShare(request);
     if (entry == nullptr && open_.size() >= kMaxOpenQuestions) {
-      return Ruling{Outcome::kDeny, Decider::kPolicy,
-                    absl::StrCat(open_.size(), " questions are open already")};
+      return ApprovalResult{
+          Outcome::kDeny, Decider::kPolicy,
+          absl::StrCat(open_.size(), " questions are open already")};
     }
     if (entry == nullptr) entry = Raise(request, lock);
     if (entry->drafted) {
-      std::optional<Ruling> ruling = WaitOn(entry, request, waiter, lock);
+      std::optional<ApprovalResult> result =
+          WaitOn(entry, request, waiter, lock);
       changed_.wait(lock, [&entry] { return entry->checking == 0; });
-      return ruling;
+      return result;
     }
     changed_.wait(lock);
   }
@@ -140,29 +145,30 @@ PendingRequests::EntryPtr PendingRequests::Raise(const Request& request,
   return entry;
 }
 
-std::optional<Ruling> PendingRequests::WaitOn(const EntryPtr& entry,
-                                              const Request& request,
-                                              Waiter& waiter, Lock& lock) {
+std::optional<ApprovalResult> PendingRequests::WaitOn(const EntryPtr& entry,
+                                                      const Request& request,
+                                                      Waiter& waiter,
+                                                      Lock& lock) {
   entry->waiting.push_back(&request);
   if (entry->waiting.size() == 1) {
     lock.unlock();
     watchers_.announce(entry->question);
     lock.lock();
   }
-  const auto is_ruled = [&entry] { return entry->ruling.has_value(); };
-  while (!changed_.wait_for(lock, kQuestionPollInterval, is_ruled)) {
+  const auto has_result = [&entry] { return entry->result.has_value(); };
+  while (!changed_.wait_for(lock, kQuestionPollInterval, has_result)) {
     lock.unlock();
     const bool wanted = waiter.StillWaiting() && !IsOutdated(&request);
     const bool attended = watchers_.is_present();
     lock.lock();
-    if (is_ruled()) break;
+    if (has_result()) break;
     if (!wanted) {
       entry->waiting.remove(&request);
       if (entry->waiting.empty()) std::erase(open_, entry);
       return std::nullopt;
     }
     if (absl::Now() >= entry->question.deadline) {
-      const Ruling late = {
+      const ApprovalResult late = {
           Outcome::kDeny, Decider::kTimeout,
           absl::StrCat("nobody answered in ", absl::FormatDuration(timeout_))};
       RememberForWaiting(*entry, entry->coverage, late);
@@ -172,7 +178,7 @@ std::optional<Ruling> PendingRequests::WaitOn(const EntryPtr& entry,
       Close(entry, {.how = watchers_.if_absent});
     }
   }
-  return entry->ruling;
+  return entry->result;
 }
 
 std::vector<Question> PendingRequests::Pending() {
@@ -229,23 +235,23 @@ absl::Status PendingRequests::Reply(const std::string& id, Answer answer) {
     return absl::PermissionDeniedError(absl::StrCat(
         "question ", id, " does not offer the scope `", Name(answer), "`"));
   }
-  const Ruling ruling = RulingOf(*choice);
+  const ApprovalResult result = ResultOf(*choice);
   const Coverage coverage = *CoverageOf(*entry, answer);
   if (answer <= Answer::kCommand) {
-    RememberForWaiting(*entry, coverage, ruling);
-    Close(entry, ruling);
+    RememberForWaiting(*entry, coverage, result);
+    Close(entry, result);
     return absl::OkStatus();
   }
   RETURN_IF_ERROR(
       Annotate(Remember(*entry, answer, coverage), "cannot keep the grant"));
   // A wider answer need not include the other operands that the question named.
   if (answer < Answer::kRun)
-    RememberForWaiting(*entry, entry->coverage, ruling);
-  Close(entry, ruling);
+    RememberForWaiting(*entry, entry->coverage, result);
+  Close(entry, result);
   for (const EntryPtr& other : std::vector(open_)) {
     if (other->drafted &&
         coverage.Covers(other->question.action, other->question.rule)) {
-      Close(other, ruling);
+      Close(other, result);
     }
   }
   return absl::OkStatus();
@@ -270,14 +276,15 @@ absl::Status PendingRequests::Remember(const Entry& entry, Answer answer,
 
 void PendingRequests::RememberForWaiting(const Entry& entry,
                                          const Coverage& coverage,
-                                         const Ruling& ruling) {
+                                         const ApprovalResult& result) {
   for (const Request* request : entry.waiting) {
-    memory_.RememberForProcess(request->action, coverage, ruling);
+    memory_.RememberForProcess(request->action, coverage, result);
   }
 }
 
-void PendingRequests::Close(const EntryPtr& entry, const Ruling& ruling) {
-  entry->ruling = ruling;
+void PendingRequests::Close(const EntryPtr& entry,
+                            const ApprovalResult& result) {
+  entry->result = result;
   entry->waiting.clear();
   std::erase(open_, entry);
   changed_.notify_all();

@@ -36,12 +36,12 @@ class PendingRequests {
   PendingRequests(const UserDirs& dirs, const RunInfo& run,
                   absl::Duration timeout, Watchers watchers);
 
-  // The ruling, if it takes no question.
-  std::optional<Ruling> Recall(const Request& request);
+  // The result, if it takes no question.
+  std::optional<ApprovalResult> Recall(const Request& request);
 
   // Joins the question that covers `request`, or raises one, and waits.
   // Nothing if the waiter gave up, or the request became outdated.
-  std::optional<Ruling> Await(const Request& request, Waiter& waiter);
+  std::optional<ApprovalResult> Await(const Request& request, Waiter& waiter);
 
   // Oldest first.
   std::vector<Question> Pending();
@@ -55,7 +55,7 @@ class PendingRequests {
     bool drafted = false;  // Its impact is known, and it may be shown.
     std::list<const Request*> waiting;
     int checking = 0;  // Threads that use `waiting` without the lock.
-    std::optional<Ruling> ruling;
+    std::optional<ApprovalResult> result;
   };
   using EntryPtr = std::shared_ptr<Entry>;
   using Lock = std::unique_lock<std::mutex>;
@@ -63,15 +63,16 @@ class PendingRequests {
   EntryPtr FindById(const std::string& id) const;
   EntryPtr FindToShare(const Request& request) const;
   EntryPtr Raise(const Request& request, Lock& lock);
-  std::optional<Ruling> WaitOn(const EntryPtr& entry, const Request& request,
-                               Waiter& waiter, Lock& lock);
+  std::optional<ApprovalResult> WaitOn(const EntryPtr& entry,
+                                       const Request& request, Waiter& waiter,
+                                       Lock& lock);
   bool HasOutdatedRequest(Entry& entry, Lock& lock);
   std::optional<Coverage> CoverageOf(const Entry& entry, Answer answer) const;
   absl::Status Remember(const Entry& entry, Answer answer,
                         const Coverage& coverage);
   void RememberForWaiting(const Entry& entry, const Coverage& coverage,
-                          const Ruling& ruling);
-  void Close(const EntryPtr& entry, const Ruling& ruling);
+                          const ApprovalResult& result);
+  void Close(const EntryPtr& entry, const ApprovalResult& result);
 
   const UserDirs& dirs_;
   const RunInfo& run_;

@@ -22,7 +22,7 @@ namespace {
 constexpr std::chrono::milliseconds kPrompterRetry{100};
 
 std::string Emphasised(absl::string_view text) {
-  if (!ColourIsWelcome()) return std::string(text);
+  if (!ShouldUseColour()) return std::string(text);
   return absl::StrCat("\x1b[1;33m", text, "\x1b[0m");
 }
 
@@ -41,7 +41,7 @@ class QuestionDialog final : public Dialog {
          WrapToRows("cordon: " + Headline(question_), columns, "  ")) {
       unshown_.push_back(Emphasised(row));
     }
-    std::vector<std::string> lines = Particulars(question_);
+    std::vector<std::string> lines = DetailLines(question_);
     std::ranges::move(DescribeWiderKeys(question_), std::back_inserter(lines));
     for (const std::string& line : lines) {
       for (std::string& row : WrapToRows(line, columns, "            ")) {

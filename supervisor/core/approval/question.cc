@@ -96,7 +96,7 @@ void AppendJsonLine(std::string& out, const Question& question) {
       .End();
 }
 
-std::string DescribeDeed(const Action& action) {
+std::string DescribeAction(const Action& action) {
   return absl::StrCat(VerbOf(action.op), " ", DescribeTarget(action));
 }
 
@@ -104,10 +104,10 @@ std::string Headline(const Question& question) {
   const Action& action = question.action;
   return Printable(
       absl::StrCat(action.exe.empty() ? "a program" : Basename(action.exe),
-                   " wants to ", DescribeDeed(action)));
+                   " wants to ", DescribeAction(action)));
 }
 
-std::vector<std::string> Particulars(const Question& question) {
+std::vector<std::string> DetailLines(const Question& question) {
   std::vector<std::string> lines;
   const auto add = [&lines](absl::string_view label, absl::string_view value) {
     if (value.empty()) return;

@@ -40,7 +40,7 @@ struct Question {
   std::string source;
   std::string reason;
   Impact impact;
-  std::string covers;  // What a yes opens, in words.
+  std::string covers;  // What an approval opens, in words.
   // Likewise for kCommand, kFolder and kSimilar. Empty if that is not offered.
   std::string covers_command;
   std::string covers_folder;
@@ -58,11 +58,11 @@ absl::Status NoSuchQuestion(absl::string_view id);
 void AppendJsonLine(std::string& out, const Question& question);
 
 // "delete /a", "connect to example.com:443". Not yet Printable.
-std::string DescribeDeed(const Action& action);
+std::string DescribeAction(const Action& action);
 
 // These are Printable. The headline is "rm wants to delete /a".
 std::string Headline(const Question& question);
-std::vector<std::string> Particulars(const Question& question);
+std::vector<std::string> DetailLines(const Question& question);
 
 // An answer that a question takes. The terminal, `watch`, `pending` and the
 // dashboard all show these, so a scope has the same meaning everywhere.

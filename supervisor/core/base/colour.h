@@ -6,7 +6,7 @@
 namespace cordon {
 
 // For output that is known to go to a terminal.
-inline bool ColourIsWelcome() {
+inline bool ShouldUseColour() {
   return GetEnv("NO_COLOR").empty() && GetEnv("TERM") != "dumb";
 }
 

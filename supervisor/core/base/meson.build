@@ -1,5 +1,4 @@
 sources += files(
-  'borrowing_child.cc',
   'encoding.cc',
   'file_info.cc',
   'files.cc',
@@ -15,5 +14,6 @@ sources += files(
   'text.cc',
   'unix_socket.cc',
   'user_dirs.cc',
+  'vfork_child.cc',
   'wrap.cc',
 )

@@ -16,8 +16,8 @@ class Waiter {
   virtual bool StillWaiting() = 0;
 };
 
-// For work that holds up nobody.
-class UnhurriedWaiter : public Waiter {
+// For work during which no other call has to be served.
+class NullWaiter : public Waiter {
  public:
   void WillBlock() override {}
   bool StillWaiting() override { return true; }

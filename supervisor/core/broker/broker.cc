@@ -51,7 +51,7 @@ Reply Broker::Dispatch(Call& call) {
   const Decoded decoded = row->decode(Decoder(call));
   if (char probe; decoded.status().value() == EPERM &&
                   call.caller().Read(0, &probe, 1).value() == EPERM) {
-    context_.approver.Tell(absl::StrCat(
+    context_.approver.Notify(absl::StrCat(
         "refused the file calls of ", call.caller().Executable(),
         ": this host does not let Cordon read them; see `cordon doctor`"));
   }
@@ -60,7 +60,7 @@ Reply Broker::Dispatch(Call& call) {
       [&](const auto& operation) { return Serve(call, row->name, operation); },
       *decoded);
   if (reply.result == -EMFILE) {
-    context_.approver.Tell(
+    context_.approver.Notify(
         "the supervisor ran out of descriptors; raise `ulimit -Hn`");
   }
   return reply;
@@ -127,7 +127,7 @@ Reply Broker::Serve(Call& call, absl::string_view syscall,
 void Broker::Refuse(const Caller& caller, Action action, Verdict verdict) {
   action.pid = caller.pid();
   action.exe = caller.Executable();
-  context_.approver.Settle({std::move(action), std::move(verdict)});
+  context_.approver.TryDecide({std::move(action), std::move(verdict)});
   GiveHint(caller);
 }
 
@@ -135,7 +135,7 @@ void Broker::GiveHint(const Caller& caller) {
   const auto& hints = context_.policy.rules().hints;
   if (const auto hint = hints.find(Basename(caller.Executable()));
       hint != hints.end()) {
-    context_.approver.TellOnce(hint->second);
+    context_.approver.NotifyOnce(hint->second);
   }
 }
 

@@ -287,7 +287,7 @@ MountPlan PlanMounts(const Confinement& confinement, const FilePolicy& policy) {
       planner.CoverSecret(secret);
     }
   }
-  if (!zones.LocateByPrefix("/tmp").shelters_rules) {
+  if (!zones.LocateByPrefix("/tmp").has_rules_below) {
     plan.private_tmp = policy.survey().private_temp_dir;
   }
   if (confinement.backend == Backend::kBubblewrap) {

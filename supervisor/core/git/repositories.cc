@@ -117,10 +117,10 @@ class CachingRepositories : public Repositories {
   static bool Excludes(const std::vector<IgnoreFile>& files,
                        const std::string& path, PathKind kind) {
     for (auto file = files.rbegin(); file != files.rend(); ++file) {
-      const PatternList::Opinion opinion =
-          file->patterns->OpinionOf(RelativePath(path, file->root), kind);
-      if (opinion != PatternList::Opinion::kNone) {
-        return opinion == PatternList::Opinion::kExcluded;
+      const PatternList::MatchResult result =
+          file->patterns->MatchExactly(RelativePath(path, file->root), kind);
+      if (result != PatternList::MatchResult::kNone) {
+        return result == PatternList::MatchResult::kExcluded;
       }
     }
     return false;

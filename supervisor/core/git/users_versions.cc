@@ -154,7 +154,7 @@ void UsersVersions::Remember(const std::string& path,
   const std::string line =
       ReplacedLine(*blob, version, RelativePath(path, layout->work_tree));
   if (!absl::StrContains(ReadRecord(record).value_or(""), line)) {
-    AppendToRecord(record, line).IgnoreError();  // It only saves a question.
+    AppendToRecord(record, line).IgnoreError();  // It only avoids a question.
   }
 }
 

@@ -37,7 +37,7 @@ class UsersVersions {
   // Before the run changes anything in the repository's `objects`.
   absl::Status WillChangeObjects(const std::string& common_dir);
   // Before the run makes the repository's `config`. A git dir that has one
-  // cannot be moved in without a yes, and one without may have come with any
+  // cannot be moved in without approval, and one without may have come with any
   // objects. So those that are there already count as the run's.
   absl::Status WillMakeConfig(const std::string& common_dir);
   // Records what the run added. If that never happens, the next run takes every

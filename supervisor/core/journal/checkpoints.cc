@@ -121,7 +121,7 @@ RunCheckpoints::RunCheckpoints(UserDirs dirs, RunInfo run)
 
 absl::Status RunCheckpoints::Add(absl::string_view label,
                                  Checkpoint::Source source) {
-  if (source == Checkpoint::Source::kInside && !TakeTurn()) {
+  if (source == Checkpoint::Source::kInside && !TryTakeRateLimitToken()) {
     return absl::ResourceExhaustedError(
         "a run may add 60 checkpoints in a row, and then one a second");
   }
@@ -133,7 +133,7 @@ absl::Status RunCheckpoints::Add(absl::string_view label,
       .status();
 }
 
-bool RunCheckpoints::TakeTurn() {
+bool RunCheckpoints::TryTakeRateLimitToken() {
   const std::lock_guard lock(mutex_);
   const absl::Time now = absl::Now();
   const absl::Time next =

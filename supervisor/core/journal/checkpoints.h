@@ -66,7 +66,7 @@ class RunCheckpoints {
   absl::Status Add(absl::string_view label, Checkpoint::Source source);
 
  private:
-  bool TakeTurn();
+  bool TryTakeRateLimitToken();
 
   const UserDirs dirs_;
   const RunInfo run_;

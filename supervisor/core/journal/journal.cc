@@ -13,11 +13,11 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/path.h"
 #include "core/events/project_directory.h"
+#include "core/journal/backup_writer.h"
 #include "core/journal/edits/open_edits.h"
 #include "core/journal/edits/tracker.h"
 #include "core/journal/format/store.h"
 #include "core/journal/hold.h"
-#include "core/journal/keeper.h"
 #include "core/journal/tree.h"
 
 namespace cordon::journal {
@@ -29,7 +29,7 @@ using Moment = OpenEdits::Moment;
 // Calls `visit` if something is at `path`.
 void VisitPath(Tree& tree, const std::string& path, Actor actor,
                Content content, absl::FunctionRef<void(const Subject&)> visit) {
-  const ErrnoOr<Entry> entry = tree.Glance(path);
+  const ErrnoOr<Entry> entry = tree.Stat(path);
   const ErrnoOr<Tree::Place> place = tree.Locate(path);
   if (!entry.ok() || !entry->exists() || !place.ok()) return;
   visit({place->parent_fd, place->name, path, entry->info, actor, content});
@@ -72,10 +72,10 @@ class DiskJournal : public Journal, private Tracker::Client {
         tracking_(options.tracking),
         store_(run.directory, std::move(options.restore_record)),
         provenance_(options.dirs, run.workspace, run.task),
-        keeper_(store_, options.dirs, run.workspace),
-        edits_(store_, provenance_, keeper_) {}
+        backups_(store_, options.dirs, run.workspace),
+        edits_(store_, provenance_, backups_) {}
 
-  std::shared_mutex& tree_mutex() override { return tree_mutex_; }
+  std::shared_mutex& file_tree_mutex() override { return file_tree_mutex_; }
   Provenance& provenance() override { return provenance_; }
 
   absl::Status WillCreate(const std::string& path, Content content) override {
@@ -107,9 +107,9 @@ class DiskJournal : public Journal, private Tracker::Client {
   }
 
   absl::Status WillRemove(const Subject& subject, Waiter& waiter,
-                          Fate fate) override {
+                          Removal removal) override {
     return Recording([&] {
-      if (fate == Fate::kUnlinked) {
+      if (removal == Removal::kUnlinked) {
         return Keep(subject, Use::kRemove, Risk::kRemoval, waiter);
       }
       if (subject.info.is_directory()) waiter.WillBlock();
@@ -164,7 +164,7 @@ class DiskJournal : public Journal, private Tracker::Client {
     edits_.Close(Moment::kEnded);
     provenance_.Publish();
     provenance_.Compact();
-    keeper_.DropNeedlessCopies();
+    backups_.DropNeedlessCopies();
     RETURN_IF_ERROR(store_.Flush());
     Tree tree;
     for (const auto& result : edits_.TakeResults()) {
@@ -173,7 +173,7 @@ class DiskJournal : public Journal, private Tracker::Client {
                 [&](const Subject& now) {
                   if (now.info.id == left.id &&
                       now.info.changed_ns == left.changed_ns) {
-                    keeper_.KeepResult(now);
+                    backups_.KeepResult(now);
                   }
                 });
     }
@@ -207,7 +207,7 @@ class DiskJournal : public Journal, private Tracker::Client {
 
   void BeginInterval() {
     provenance_.NoteCheckpoint();
-    keeper_.NoteCheckpoint();
+    backups_.NoteCheckpoint();
   }
 
   absl::Status Keep(const Subject& subject, Use use, Risk risk,
@@ -216,7 +216,7 @@ class DiskJournal : public Journal, private Tracker::Client {
     if (maker == Maker::kNew || !subject.info.is_regular()) {
       return absl::OkStatus();
     }
-    return keeper_.Keep(subject, maker, risk, waiter);
+    return backups_.Keep(subject, maker, risk, waiter);
   }
 
   absl::Status NoteNewName(const Subject& from, const std::string& to,
@@ -231,18 +231,18 @@ class DiskJournal : public Journal, private Tracker::Client {
     const std::lock_guard one_round(round_mutex_);
     edits_.StartRound();
     // Waits for the calls that have been announced but not yet made.
-    tree_mutex_.lock();
-    tree_mutex_.unlock();
+    file_tree_mutex_.lock();
+    file_tree_mutex_.unlock();
     edits_.Close(Moment::kRunning);
     if (edits_.needs_pause()) {
-      const std::lock_guard lock(tree_mutex_);
+      const std::lock_guard lock(file_tree_mutex_);
       edits_.Close(Moment::kPaused);
     }
     store_.Repair().IgnoreError();
     // A failure is reported to the next call, which tries again.
     store_.Flush().IgnoreError();
     provenance_.Publish();
-    keeper_.DropOldOutput();
+    backups_.DropOldOutput();
     return !edits_.empty();
   }
 
@@ -250,7 +250,7 @@ class DiskJournal : public Journal, private Tracker::Client {
 
   void Hold(absl::FunctionRef<void()> wait) override {
     const std::lock_guard one_round(round_mutex_);
-    const std::lock_guard lock(tree_mutex_);
+    const std::lock_guard lock(file_tree_mutex_);
     edits_.StartRound();
     const std::vector<OpenEdits::InUse> in_use = edits_.Close(Moment::kHeld);
     store_.Flush().IgnoreError();
@@ -259,11 +259,11 @@ class DiskJournal : public Journal, private Tracker::Client {
     BeginInterval();
     // No call will announce the next write to a file that is already open.
     Tree tree;
-    UnhurriedWaiter waiter;
+    NullWaiter waiter;
     for (const OpenEdits::InUse& file : in_use) {
       VisitPath(tree, file.path, Actor::kOther, file.content,
                 [&](const Subject& now) {
-                  keeper_.Keep(now, edits_.Restate(now), file.risk, waiter)
+                  backups_.Keep(now, edits_.Restate(now), file.risk, waiter)
                       .IgnoreError();
                 });
     }
@@ -274,10 +274,10 @@ class DiskJournal : public Journal, private Tracker::Client {
   const UserDirs dirs_;
   const Tracking tracking_;
   std::mutex round_mutex_;  // NoteReleased may meet the tracker's own round.
-  std::shared_mutex tree_mutex_;
+  std::shared_mutex file_tree_mutex_;
   Store store_;
   Provenance provenance_;
-  Keeper keeper_;
+  BackupWriter backups_;
   OpenEdits edits_;
 
   std::mutex begin_mutex_;

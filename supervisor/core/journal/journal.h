@@ -27,7 +27,7 @@ struct Subject {
 };
 
 // What becomes of a file whose name goes away.
-enum class Fate {
+enum class Removal {
   kUnlinked,
   kMovedAway,  // To where the journal is not told of its later changes.
 };
@@ -37,8 +37,8 @@ enum class Write { kAnywhere, kAppend };
 // When the journal notes how the run left a path.
 enum class Tracking {
   kAtFinish,
-  // Soon after the run lets go of it, on a thread of the journal's own. That
-  // thread also holds the run's file calls for a checkpoint or an undo.
+  // Soon after the run finishes changing it, on a thread of the journal's own.
+  // That thread also holds the run's file calls for a checkpoint or an undo.
   kLive,
 };
 
@@ -66,9 +66,10 @@ class Journal {
 
   virtual ~Journal() = default;
 
-  // Callers hold this, shared or alone, from a Will... until they have made the
-  // change. The journal takes it alone to know that no change is under way.
-  virtual std::shared_mutex& tree_mutex() = 0;
+  // Callers hold this, shared or exclusively, from a Will... until they have
+  // made the change. The journal locks it exclusively to know that no change is
+  // under way.
+  virtual std::shared_mutex& file_tree_mutex() = 0;
   virtual Provenance& provenance() = 0;
 
   // `path` does not exist.
@@ -82,7 +83,7 @@ class Journal {
   // Also for a file that a rename replaces. A directory that moves away is
   // kept with all that is in it.
   virtual absl::Status WillRemove(const Subject& subject, Waiter& waiter,
-                                  Fate fate) = 0;
+                                  Removal removal) = 0;
   // For these three, nothing is at `to`, or WillRemove has been told of it.
   // `arriving` is what files at `to` count as.
   virtual absl::Status WillLink(const Subject& from, const std::string& to,
@@ -94,7 +95,7 @@ class Journal {
                                   Content arriving = Content::kWork) = 0;
   virtual absl::Status WillExchange(const Subject& a, const Subject& b) = 0;
 
-  // Notes how the run has left each path that it has let go of. With
+  // Notes how the run has left each path that it has finished changing. With
   // Tracking::kLive this happens by itself.
   virtual void NoteReleased() = 0;
 

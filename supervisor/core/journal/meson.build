@@ -1,10 +1,10 @@
 sources += files(
+  'backup_writer.cc',
   'checkpoints.cc',
   'entry_io.cc',
   'file_bytes.cc',
   'hold.cc',
   'journal.cc',
-  'keeper.cc',
   'line_diff.cc',
   'tree.cc',
 )

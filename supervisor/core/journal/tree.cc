@@ -80,7 +80,7 @@ ErrnoOr<Tree::Place> Tree::LocateForChange(absl::string_view path) {
   return place;
 }
 
-ErrnoOr<Entry> Tree::Glance(absl::string_view path) {
+ErrnoOr<Entry> Tree::Stat(absl::string_view path) {
   const ErrnoOr<Place> place = Locate(path);
   ErrnoOr<FileInfo> info =
       place.ok() ? StatAt(place->parent_fd, place->name) : place.status();
@@ -101,7 +101,7 @@ ErrnoOr<Entry> Tree::Glance(absl::string_view path) {
 }
 
 ErrnoOr<Entry> Tree::Look(absl::string_view path) {
-  ErrnoOr<Entry> entry = Glance(path);
+  ErrnoOr<Entry> entry = Stat(path);
   if (!entry.ok() || !entry->exists()) return entry;
   return ReadEntry(current_.get(), std::string(Basename(path)), entry->info);
 }

@@ -50,7 +50,7 @@ class Tree {
   // An entry that does not exist() if the path leads nowhere.
   ErrnoOr<Entry> Look(absl::string_view path);
   // Likewise, but fills in only `info`, which is cheaper.
-  ErrnoOr<Entry> Glance(absl::string_view path);
+  ErrnoOr<Entry> Stat(absl::string_view path);
 
   ErrnoOr<std::vector<std::string>> List(const std::string& directory);
   ErrnoOr<UniqueFd> OpenToRead(absl::string_view path);

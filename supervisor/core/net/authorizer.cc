@@ -45,11 +45,11 @@ Errno Authorizer::Admit(const Client& client, const std::string& target,
     request.is_outdated = [&] {
       return judge_again().outcome != request.verdict.outcome;
     };
-    outcome = approver_.Settle(request);
+    outcome = approver_.TryDecide(request);
     if (outcome != Outcome::kAsk) break;
     outcome = approver_.Ask(request, waiter);
     verdict = judge_again();
-    // A yes can cross a new deny entry.
+    // A deny rule may have been added while the user was answering.
     if (outcome == Outcome::kAllow && verdict.outcome == Outcome::kDeny) {
       outcome = Outcome::kAsk;
     }
@@ -59,7 +59,7 @@ Errno Authorizer::Admit(const Client& client, const std::string& target,
 
 void Authorizer::Record(const Client& client, Op op, const std::string& target,
                         const Verdict& verdict) const {
-  approver_.Settle(RequestOf(client, op, target, verdict));
+  approver_.TryDecide(RequestOf(client, op, target, verdict));
 }
 
 bool Authorizer::HasGrant(const Client& client, const Destination& destination,

@@ -51,7 +51,7 @@ class Authorizer {
   bool HasGrant(const Client& client, const Destination& destination,
                 const Verdict& verdict);
 
-  void Tell(const std::string& message) const { approver_.Tell(message); }
+  void Notify(const std::string& message) const { approver_.Notify(message); }
 
  private:
   Approver& approver_;

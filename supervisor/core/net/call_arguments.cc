@@ -64,7 +64,7 @@ ErrnoOr<std::string> Outgoing::ReadPayload(Call& call) const {
                      ReadCallerBytes(call, piece.pointer, piece.size));
     payload += bytes;
   }
-  // The call may have been held so long that its thread id is a stranger's.
+  // The thread id may have been reused while the call waited.
   if (!call.StillWaiting()) return Errno(EINTR);
   return payload;
 }

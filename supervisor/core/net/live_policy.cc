@@ -14,7 +14,7 @@ std::shared_ptr<const NetworkPolicy> LivePolicy::Current() {
   if (at_start_.source != nullptr) {
     const auto changed = at_start_.source->Changed(at_start_);
     if (!changed.ok()) {
-      approver_.Tell(std::string(changed.status().message()));
+      approver_.Notify(std::string(changed.status().message()));
     } else if (changed->has_value()) {
       changed_ = *changed;
       policy_ = std::make_shared<NetworkPolicy>(*changed_);

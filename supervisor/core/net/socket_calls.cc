@@ -55,8 +55,8 @@ SocketCalls::SocketCalls(const NetworkContext& context) : services_(context) {
     error = SetUpInnerNetwork(services_, names_);
   }
   if (!error.ok()) {
-    services_.authorizer.Tell(absl::StrCat("cannot set up the run's network: ",
-                                           strerror(error.value())));
+    services_.authorizer.Notify(absl::StrCat(
+        "cannot set up the run's network: ", strerror(error.value())));
   }
 }
 
@@ -145,7 +145,7 @@ Reply SocketCalls::OnConnect(Call& call) {
   if (!socket.is_tcp() && !socket.is_udp()) return Errno(EPROTONOSUPPORT);
   ASSIGN_OR_RETURN(const Endpoint endpoint, EndpointFor(socket, address));
   if (socket.is_udp()) return udp_.Connect(call, socket, address);
-  // What is left of a closed server would pass for a service of the host.
+  // A closed server's listener would be mistaken for a service of the host.
   if (endpoint.is_loopback()) servers_.WithdrawClosed(endpoint.port);
   return connections_.Connect(call, socket, endpoint);
 }

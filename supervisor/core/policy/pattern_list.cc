@@ -123,11 +123,11 @@ const Setting<std::string>* PatternList::Match(absl::string_view relative_path,
   return nullptr;
 }
 
-PatternList::Opinion PatternList::OpinionOf(absl::string_view relative_path,
-                                            PathKind kind) const {
+PatternList::MatchResult PatternList::MatchExactly(
+    absl::string_view relative_path, PathKind kind) const {
   const int index = LastMatch(relative_path, kind);
-  if (index < 0) return Opinion::kNone;
-  return IsNegated(index) ? Opinion::kIncluded : Opinion::kExcluded;
+  if (index < 0) return MatchResult::kNone;
+  return IsNegated(index) ? MatchResult::kIncluded : MatchResult::kExcluded;
 }
 
 int PatternList::LastMatch(absl::string_view path, PathKind kind) const {

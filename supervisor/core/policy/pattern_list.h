@@ -18,7 +18,7 @@ enum class PathKind { kFile, kDirectory };
 // those with no three plain characters in a row.
 class PatternList {
  public:
-  enum class Opinion { kNone, kExcluded, kIncluded };
+  enum class MatchResult { kNone, kExcluded, kIncluded };
 
   // Adds one line. Blank lines and comments add nothing.
   void Add(absl::string_view line, const Source& source);
@@ -35,7 +35,8 @@ class PatternList {
                                     PathKind kind) const;
 
   // What the list says of this very path, whatever it says of the ancestors.
-  Opinion OpinionOf(absl::string_view relative_path, PathKind kind) const;
+  MatchResult MatchExactly(absl::string_view relative_path,
+                           PathKind kind) const;
 
  private:
   // Indices into patterns_, where a later one wins; -1 for none.

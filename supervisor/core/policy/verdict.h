@@ -30,7 +30,7 @@ enum class Outcome { kAllow, kAsk, kDeny };
 // How a refusal reaches the user.
 enum class Reporting {
   kNotify,
-  kLogOnly,  // Tools shrug it off, so it is only logged.
+  kLogOnly,  // Tools ignore the failure, so it is only logged.
 };
 
 struct Verdict {

@@ -68,9 +68,9 @@ std::optional<Request> NestedRuns::Narrow(const Request& request) {
   return narrowed;
 }
 
-Outcome NestedRuns::Settle(const Request& request) {
+Outcome NestedRuns::TryDecide(const Request& request) {
   const std::optional<Request> narrowed = Narrow(request);
-  return next().Settle(narrowed ? *narrowed : request);
+  return next().TryDecide(narrowed ? *narrowed : request);
 }
 
 Outcome NestedRuns::Ask(const Request& request, Waiter& waiter) {

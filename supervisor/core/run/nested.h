@@ -30,7 +30,7 @@ class NestedRuns : public ForwardingApprover {
 
   Errno Register(const Caller& caller, absl::string_view message);
 
-  Outcome Settle(const Request& request) override;
+  Outcome TryDecide(const Request& request) override;
   Outcome Ask(const Request& request, Waiter& waiter) override;
 
  private:

@@ -116,7 +116,7 @@ absl::Status Session::OpenServices() {
     service = launch_.wrap_approver(std::move(service), run);
   }
   approver_ = std::make_unique<NestedRuns>(std::move(service), rules_.files);
-  if (launch_.preamble) approver_->Settle(*launch_.preamble);
+  if (launch_.preamble) approver_->TryDecide(*launch_.preamble);
 
   journal_ = journal::Journal::Open(
       run, {.dirs = rules_.files.dirs,
@@ -181,8 +181,8 @@ void Session::SetUpLimits() {
       LimitEnforcer::Owner{
           .report =
               [this](const LimitReport& report) {
-                approver_->Settle({report.action, report.verdict});
-                approver_->Tell(report.Message());
+                approver_->TryDecide({report.action, report.verdict});
+                approver_->Notify(report.Message());
               },
           .await_all = [this] { prepared_.sandbox->Send(Kind::kAwaitAll, 0); },
           .kill_tree = [this] { prepared_.sandbox->Send(Kind::kEndTree, 0); }});

@@ -116,9 +116,9 @@ Record QueryHandler::Dial() {
   if (!connection_.dial) return No("unknown query");
   absl::StatusOr<UniqueFd> socket = connection_.dial(*this);
   if (!socket.ok()) {
-    context_.approver().Tell(absl::StrCat("cannot reach ",
-                                          connection_.action.target, ": ",
-                                          socket.status().message()));
+    context_.approver().Notify(absl::StrCat("cannot reach ",
+                                            connection_.action.target, ": ",
+                                            socket.status().message()));
     return No(socket.status().message());
   }
   Record answer = Yes();
@@ -280,7 +280,7 @@ Record QueryHandler::Decide(const Action& action, const Verdict& verdict) {
   const Request request = {.action = action, .verdict = verdict, .impact = [&] {
                              return Impact{connection_.command_line};
                            }};
-  const Outcome outcome = context_.approver().SettleOrAsk(request, *this);
+  const Outcome outcome = context_.approver().DecideOrAsk(request, *this);
   return outcome == Outcome::kAllow ? Yes() : No(verdict.reason);
 }
 

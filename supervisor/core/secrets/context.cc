@@ -62,7 +62,7 @@ void Context::ExplainHangUps() {
   const std::lock_guard lock(mutex_);
   for (const auto& [host, seen] : hosts_) {
     if (seen != Seen::kOnlyHangUps) continue;
-    approver_.TellOnce(absl::StrCat(
+    approver_.NotifyOnce(absl::StrCat(
         "a client left ", host,
         " without a request; one that pins certificates, or has a trust store "
         "of its own, cannot reach a host with a secret"));

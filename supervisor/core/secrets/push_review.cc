@@ -114,7 +114,7 @@ std::vector<std::string> DecidePush(const Context& context, const Push& push,
       if (needs_answer == (group.verdict.outcome == Outcome::kAllow)) continue;
       const Request request =
           RequestFor(context, push, group.verdict, group.updates);
-      if (approver.SettleOrAsk(request, waiter) != Outcome::kAllow)
+      if (approver.DecideOrAsk(request, waiter) != Outcome::kAllow)
         return reasons;
     }
   }

@@ -109,7 +109,7 @@ class SecretService final : public Service {
                                          : Credential::Kind::kToken);
     if (carrier == Carrier::kRelay) return false;
     if (carrier == Carrier::kNone) {
-      context_.approver().Settle(
+      context_.approver().TryDecide(
           {connection.action, UnencryptedApiVerdict(first.source)});
       taken.client.Reset();
       taken.server.Reset();
@@ -211,8 +211,8 @@ class SecretService final : public Service {
         StartServing(kind, fields, std::move(connection), server.get());
     if (status.ok()) return;
     if (helper_->has_ended()) return ReportLostHelper();
-    context_.approver().Tell(absl::StrCat("cannot serve a connection to ",
-                                          target, ": ", status.message()));
+    context_.approver().Notify(absl::StrCat("cannot serve a connection to ",
+                                            target, ": ", status.message()));
   }
 
   absl::Status StartServing(Kind kind, const Fields& fields,
@@ -245,7 +245,7 @@ class SecretService final : public Service {
       idle_.wait_for(lock, absl::ToChronoMilliseconds(kSendingInterval));
     }
     if (serving_ > 0) {
-      context_.approver().Tell(
+      context_.approver().Notify(
           absl::StrCat("cut ", Counted(serving_, "unfinished connection"),
                        " that had a secret"));
     }
@@ -253,7 +253,7 @@ class SecretService final : public Service {
 
   // Running tools have read the CA's certificate, so a new one would not do.
   void ReportLostHelper() {
-    context_.approver().TellOnce(
+    context_.approver().NotifyOnce(
         absl::StrCat(kHelperProgram,
                      " has ended, and the run's CA with it; secrets cannot be "
                      "used again before the next run"));

@@ -1,5 +1,5 @@
 sources += files(
-  'conversation.cc',
+  'dialog_loop.cc',
   'mode_restorer.cc',
   'pty.cc',
   'relay.cc',

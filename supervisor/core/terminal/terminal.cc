@@ -16,7 +16,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/terminal/conversation.h"
+#include "core/terminal/dialog_loop.h"
 #include "core/terminal/relay.h"
 
 namespace cordon {
@@ -136,12 +136,12 @@ class RelayedTerminal final : public Terminal {
     asking_ = true;
     relay_.BeginDialog();
     lock.unlock();
-    const ConversationEnd end = Converse(relay_.user(), dialog, stop_dialog_);
+    const DialogEnd end = RunDialog(relay_.user(), dialog, stop_dialog_);
     lock.lock();
     relay_.pty().Resize(relay_.user().Size());
     relay_.EndDialog();
     if (!held_lines_.empty()) relay_.Print(std::exchange(held_lines_, {}));
-    if (end == ConversationEnd::kInterrupted) relay_.pty().Signal(SIGINT);
+    if (end == DialogEnd::kInterrupted) relay_.pty().Signal(SIGINT);
     asking_ = false;
     dialog_ended_.notify_all();
     Wake();

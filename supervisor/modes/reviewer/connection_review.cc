@@ -26,8 +26,8 @@ class ConnectionReviewer : public ForwardingApprover {
                      const RunInfo& run)
       : ForwardingApprover(std::move(service)), rules_(rules), run_(run) {}
 
-  Outcome Settle(const Request& request) override {
-    return IsForModel(request) ? Outcome::kAsk : next().Settle(request);
+  Outcome TryDecide(const Request& request) override {
+    return IsForModel(request) ? Outcome::kAsk : next().TryDecide(request);
   }
 
   Outcome Ask(const Request& request, Waiter& waiter) override {
@@ -46,7 +46,7 @@ class ConnectionReviewer : public ForwardingApprover {
     } else {
       absl::StrAppend(&reviewed.verdict.reason, ", and ", review->reason);
     }
-    const Outcome outcome = next().Settle(reviewed);
+    const Outcome outcome = next().TryDecide(reviewed);
     return outcome == Outcome::kAsk ? next().Ask(reviewed, waiter) : outcome;
   }
 

@@ -16,7 +16,7 @@
 namespace cordon::modes {
 namespace {
 
-absl::string_view SurpriseIn(const Redirect& redirect) {
+absl::string_view UnsafeConstructIn(const Redirect& redirect) {
   if (IsHarmlessOutput(redirect) || redirect.kind == Redirect::Kind::kText) {
     return "";
   }
@@ -30,10 +30,11 @@ absl::string_view SurpriseIn(const Redirect& redirect) {
   return "";
 }
 
-absl::string_view SurpriseIn(const SimpleCommand& command) {
+absl::string_view UnsafeConstructIn(const SimpleCommand& command) {
   if (!command.assignments.empty()) return "a variable assignment";
   for (const Redirect& redirect : command.redirects) {
-    if (const auto what = SurpriseIn(redirect); !what.empty()) return what;
+    if (const auto what = UnsafeConstructIn(redirect); !what.empty())
+      return what;
   }
   if (command.words.empty()) return "";
   const Word& program = command.words[0];
@@ -72,7 +73,7 @@ std::optional<std::string> FindSurprise(const Script& script) {
   if (!script.obstacle.empty()) return "it has " + script.obstacle;
   const BuiltinNode& shell = BuiltinPolicies()["review_shell"];
   for (const SimpleCommand& command : script.commands) {
-    if (const auto what = SurpriseIn(command); !what.empty()) {
+    if (const auto what = UnsafeConstructIn(command); !what.empty()) {
       return absl::StrCat("it has ", what);
     }
     if (&command != &script.commands.back() && !command.words.empty() &&

@@ -104,7 +104,7 @@ class PendingRequestsTest : public ::testing::Test, public Waiter {
     return waiting_;
   }
 
-  std::future<std::optional<Ruling>> Await(const Request& request) {
+  std::future<std::optional<ApprovalResult>> Await(const Request& request) {
     return std::async(std::launch::async, [this, request] {
       return pending_requests_.Await(request, *this);
     });
@@ -116,7 +116,7 @@ class PendingRequestsTest : public ::testing::Test, public Waiter {
     return pending_requests_.Pending().at(count - 1).id;
   }
 
-  void Settle(const Request& request, Answer answer) {
+  void RaiseAndAnswer(const Request& request, Answer answer) {
     auto ruling = Await(request);
     ASSERT_TRUE(pending_requests_.Reply(Nth(1), answer).ok());
     EXPECT_EQ(ruling.get()->decider, Decider::kUser);
@@ -124,7 +124,7 @@ class PendingRequestsTest : public ::testing::Test, public Waiter {
 
   Outcome Recalled(const Request& request) {
     return pending_requests_.Recall(request)
-        .value_or(Ruling{Outcome::kAsk})
+        .value_or(ApprovalResult{Outcome::kAsk})
         .outcome;
   }
 
@@ -142,7 +142,7 @@ class PendingRequestsTest : public ::testing::Test, public Waiter {
 };
 
 TEST_F(PendingRequestsTest, OnceIsForThatProcessAndThatExtent) {
-  Settle(Asking(1, Op::kDelete, "/d/a", "/d"), Answer::kOnce);
+  RaiseAndAnswer(Asking(1, Op::kDelete, "/d/a", "/d"), Answer::kOnce);
   EXPECT_EQ(Recalled(Asking(1, Op::kDelete, "/d/b")), Outcome::kAllow);
   EXPECT_EQ(Recalled(Asking(1, Op::kDelete, "/e")), Outcome::kAsk);
   EXPECT_EQ(Recalled(Asking(2, Op::kDelete, "/d/b")), Outcome::kAsk);
@@ -152,10 +152,10 @@ TEST_F(PendingRequestsTest, OnceIsForThatProcessAndThatExtent) {
 }
 
 TEST_F(PendingRequestsTest, ANoEndsThatProcesssSweepButNotItsOtherHosts) {
-  Settle(Asking(1, Op::kDelete, "/a"), Answer::kNo);
+  RaiseAndAnswer(Asking(1, Op::kDelete, "/a"), Answer::kNo);
   EXPECT_EQ(Recalled(Asking(1, Op::kDelete, "/b")), Outcome::kDeny);
   EXPECT_EQ(Recalled(Asking(2, Op::kDelete, "/a")), Outcome::kAsk);
-  Settle(Asking(3, Op::kConnect, "a:1"), Answer::kNo);
+  RaiseAndAnswer(Asking(3, Op::kConnect, "a:1"), Answer::kNo);
   EXPECT_EQ(Recalled(Asking(3, Op::kConnect, "a:1")), Outcome::kDeny);
   EXPECT_EQ(Recalled(Asking(3, Op::kConnect, "b:1")), Outcome::kAsk);
 }
@@ -174,7 +174,7 @@ TEST_F(PendingRequestsTest, ProcessesShareAQuestionAboutAHost) {
 
 TEST_F(PendingRequestsTest, ToolCallsAreAskedOneByOneUntilAWiderYes) {
   const Request call = Asking(1, Op::kMcp, "server:tool");
-  Settle(call, Answer::kOnce);
+  RaiseAndAnswer(call, Answer::kOnce);
   auto first = Await(call);
   auto second = Await(call);
   ASSERT_TRUE(pending_requests_.Reply(Nth(2), Answer::kRun).ok());
@@ -184,7 +184,7 @@ TEST_F(PendingRequestsTest, ToolCallsAreAskedOneByOneUntilAWiderYes) {
 
 TEST_F(PendingRequestsTest, AStoredGrantDoesNotAnswerForTheTeam) {
   Request request = Asking(1, Op::kWrite, "/a");
-  Settle(request, Answer::kProject);
+  RaiseAndAnswer(request, Answer::kProject);
   request.action.pid = 2;
   EXPECT_EQ(Recalled(request), Outcome::kAllow);
   request.verdict.source.level = Level::kTeam;

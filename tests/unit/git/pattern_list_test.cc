@@ -66,12 +66,12 @@ TEST(PatternList, TheLastMatchWinsInALongList) {
     for (std::string& line : lines) text += line = RandomPattern(random);
     const PatternList list = ListOf(text);
     for (const char* path : {"a.c", "ab", "a/a.c", "b/a.c/a", "a/b/xa.c"}) {
-      auto expected = PatternList::Opinion::kNone;
+      auto expected = PatternList::MatchResult::kNone;
       for (const std::string& line : lines) {
-        const auto opinion = ListOf(line).OpinionOf(path, PathKind::kFile);
-        if (opinion != PatternList::Opinion::kNone) expected = opinion;
+        const auto opinion = ListOf(line).MatchExactly(path, PathKind::kFile);
+        if (opinion != PatternList::MatchResult::kNone) expected = opinion;
       }
-      EXPECT_EQ(list.OpinionOf(path, PathKind::kFile), expected)
+      EXPECT_EQ(list.MatchExactly(path, PathKind::kFile), expected)
           << path << text;
     }
   }

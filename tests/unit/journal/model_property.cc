@@ -120,7 +120,7 @@ std::vector<std::string> LinkedFromStore(const std::string& workspace,
                                          const Files& files) {
   std::vector<std::string> paths;
   for (const auto& [path, state] : files) {
-    const ErrnoOr<Entry> entry = Tree().Glance(workspace + path);
+    const ErrnoOr<Entry> entry = Tree().Stat(workspace + path);
     if (entry->info.is_regular() &&
         entry->info.links > NamesOf(files, path).size()) {
       paths.push_back(workspace + path);

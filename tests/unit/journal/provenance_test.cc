@@ -21,22 +21,22 @@ TEST(Provenance, OnlyWhatTheRunMadeIsItsOwn) {
   Provenance provenance;
   provenance.NoteCreated(FileNumber(1), "/p/new");
   EXPECT_EQ(provenance.OriginOf(FileNumber(1)), Origin::kRun);
-  EXPECT_EQ(provenance.OriginOf(FileNumber(1, 2)), Origin::kOlder);
+  EXPECT_EQ(provenance.OriginOf(FileNumber(1, 2)), Origin::kUser);
 
   provenance.NoteReplaced("/p/unpacked");
   provenance.NoteCreated(FileNumber(2), "/p/unpacked");
-  EXPECT_EQ(provenance.OriginOf(FileNumber(2)), Origin::kOlder);
+  EXPECT_EQ(provenance.OriginOf(FileNumber(2)), Origin::kUser);
 
   // Its second name for the user's file, while that is not the last.
   FileInfo linked = FileNumber(3);
   provenance.NoteLinked(linked, "/p/second");
-  EXPECT_EQ(provenance.OriginOfName(linked, "/p/second"), Origin::kOlder);
+  EXPECT_EQ(provenance.OriginOfName(linked, "/p/second"), Origin::kUser);
   linked.links = 2;
   EXPECT_EQ(provenance.OriginOfName(linked, "/p/second"), Origin::kRun);
-  EXPECT_EQ(provenance.OriginOfName(linked, "/p/first"), Origin::kOlder);
+  EXPECT_EQ(provenance.OriginOfName(linked, "/p/first"), Origin::kUser);
   // The name says nothing about another file that comes to have it.
   linked.id.inode = 4;
-  EXPECT_EQ(provenance.OriginOfName(linked, "/p/second"), Origin::kOlder);
+  EXPECT_EQ(provenance.OriginOfName(linked, "/p/second"), Origin::kUser);
 }
 
 TEST(Provenance, AFileThatSomebodyElseChangedIsTheUsers) {
@@ -48,9 +48,9 @@ TEST(Provenance, AFileThatSomebodyElseChangedIsTheUsers) {
   provenance.Release(file.id, file.changed_ns);
   EXPECT_EQ(provenance.OriginOf(file), Origin::kRun);
   ++file.changed_ns;
-  EXPECT_EQ(provenance.OriginOf(file), Origin::kOlder);
+  EXPECT_EQ(provenance.OriginOf(file), Origin::kUser);
   provenance.WillChange(file);
-  EXPECT_EQ(provenance.OriginOf(file), Origin::kOlder);
+  EXPECT_EQ(provenance.OriginOf(file), Origin::kUser);
   EXPECT_EQ(provenance.MakerOf(file.id), journal::Maker::kUser);
 }
 
@@ -74,13 +74,13 @@ TEST_F(ProjectProvenance, LaterRunsKnowWhatEarlierOnesMade) {
   EXPECT_EQ(OriginFor("a", file), Origin::kTask);
   EXPECT_EQ(OriginFor("b", file), Origin::kEarlierRun);
   EXPECT_EQ(OriginFor("", file), Origin::kEarlierRun);
-  EXPECT_EQ(OriginFor("a", FileNumber(1, 2)), Origin::kOlder);
+  EXPECT_EQ(OriginFor("a", FileNumber(1, 2)), Origin::kUser);
   ++file.changed_ns;
-  EXPECT_EQ(OriginFor("a", file), Origin::kOlder);
+  EXPECT_EQ(OriginFor("a", file), Origin::kUser);
 
   first.Disown(file);
   first.Publish();
-  EXPECT_EQ(OriginFor("a", FileNumber(1)), Origin::kOlder);
+  EXPECT_EQ(OriginFor("a", FileNumber(1)), Origin::kUser);
 }
 
 TEST_F(ProjectProvenance, TheRecordIsSortedAndForgetsRemovedFiles) {
@@ -100,7 +100,7 @@ TEST_F(ProjectProvenance, TheRecordIsSortedAndForgetsRemovedFiles) {
   for (uint64_t inode = 1; inode <= 2 * kFiles + 1; ++inode) {
     const bool is_known = inode != kFiles && inode <= 2 * kFiles;
     ASSERT_EQ(later.OriginOf(FileNumber(inode)),
-              is_known ? Origin::kEarlierRun : Origin::kOlder)
+              is_known ? Origin::kEarlierRun : Origin::kUser)
         << inode;
   }
 }

@@ -79,8 +79,8 @@ std::string RecordedRun::Absolute(const std::string& path) const {
   return JoinPath(info().workspace, path);
 }
 
-bool RecordedRun::Tell(const std::string& path,
-                       absl::FunctionRef<absl::Status(const Subject&)> tell) {
+bool RecordedRun::Notify(const std::string& path,
+                         absl::FunctionRef<absl::Status(const Subject&)> tell) {
   const std::string absolute = Absolute(path);
   const std::string name(Basename(absolute));
   const UniqueFd parent(open(std::string(Dirname(absolute)).c_str(), O_PATH));
@@ -93,7 +93,7 @@ bool RecordedRun::Tell(const std::string& path,
 bool RecordedRun::Create(const std::string& path,
                          absl::FunctionRef<bool(const char*)> make) {
   const std::string absolute = Absolute(path);
-  const std::shared_lock lock(journal_->tree_mutex());
+  const std::shared_lock lock(journal_->file_tree_mutex());
   if (StatAt(AT_FDCWD, absolute).status().value() != ENOENT ||
       !journal_->WillCreate(absolute, ContentAt(path)).ok() ||
       !make(absolute.c_str())) {
@@ -103,14 +103,14 @@ bool RecordedRun::Create(const std::string& path,
   return true;
 }
 
-bool RecordedRun::TellRemoval(const std::string& path, Fate fate) {
-  return Tell(path, [&](const Subject& subject) {
+bool RecordedRun::TellRemoval(const std::string& path, Removal fate) {
+  return Notify(path, [&](const Subject& subject) {
     return journal_->WillRemove(subject, *this, fate);
   });
 }
 
 bool RecordedRun::TellMetadata(const std::string& path) {
-  return Tell(path, [&](const Subject& subject) {
+  return Notify(path, [&](const Subject& subject) {
     return subject.info.is_symlink() ? absl::CancelledError()
                                      : journal_->WillChangeMetadata(subject);
   });
@@ -124,14 +124,14 @@ bool RecordedRun::Write(const std::string& path, const std::string& text,
     return file.valid();
   };
   if (!Create(path, open_it)) {
-    const std::shared_lock lock(journal_->tree_mutex());
+    const std::shared_lock lock(journal_->file_tree_mutex());
     const auto tell = [&](const Subject& subject) {
       if (!subject.info.is_regular()) return absl::CancelledError();
       return journal_->WillWrite(subject, *this,
                                  flags == O_APPEND ? journal::Write::kAppend
                                                    : journal::Write::kAnywhere);
     };
-    if (!Tell(path, tell) || !open_it(Absolute(path).c_str())) return false;
+    if (!Notify(path, tell) || !open_it(Absolute(path).c_str())) return false;
   }
   return WriteAll(file.get(), text).ok();
 }
@@ -151,22 +151,23 @@ bool RecordedRun::MakeFifo(const std::string& path) {
 }
 
 bool RecordedRun::Link(const std::string& from, const std::string& to) {
-  const std::shared_lock lock(journal_->tree_mutex());
+  const std::shared_lock lock(journal_->file_tree_mutex());
   return StatAt(AT_FDCWD, Absolute(to)).status().value() == ENOENT &&
-         Tell(from,
-              [&](const Subject& subject) {
-                return journal_->WillLink(subject, Absolute(to), ContentAt(to));
-              }) &&
+         Notify(from,
+                [&](const Subject& subject) {
+                  return journal_->WillLink(subject, Absolute(to),
+                                            ContentAt(to));
+                }) &&
          link(Absolute(from).c_str(), Absolute(to).c_str()) == 0;
 }
 
 bool RecordedRun::Remove(const std::string& path) {
-  const std::shared_lock lock(journal_->tree_mutex());
+  const std::shared_lock lock(journal_->file_tree_mutex());
   return TellRemoval(path) && remove(Absolute(path).c_str()) == 0;
 }
 
 bool RecordedRun::Rename(const std::string& from, const std::string& to) {
-  const std::shared_lock lock(journal_->tree_mutex());
+  const std::shared_lock lock(journal_->file_tree_mutex());
   const Errno target = StatAt(AT_FDCWD, Absolute(to)).status();
   if (target.ok()) {
     // The broker knows that this would fail, and tells the journal nothing.
@@ -176,53 +177,53 @@ bool RecordedRun::Rename(const std::string& from, const std::string& to) {
     }
   }
   return (target.value() == ENOENT || TellRemoval(to)) &&
-         Tell(from,
-              [&](const Subject& subject) {
-                return journal_->WillRename(subject, Absolute(to),
-                                            ContentAt(to));
-              }) &&
+         Notify(from,
+                [&](const Subject& subject) {
+                  return journal_->WillRename(subject, Absolute(to),
+                                              ContentAt(to));
+                }) &&
          rename(Absolute(from).c_str(), Absolute(to).c_str()) == 0;
 }
 
 bool RecordedRun::Exchange(const std::string& a, const std::string& b) {
-  const std::shared_lock lock(journal_->tree_mutex());
-  return Tell(a,
-              [&](const Subject& first) {
-                return Tell(b,
-                            [&](const Subject& second) {
-                              return journal_->WillExchange(first, second);
-                            })
-                           ? absl::OkStatus()
-                           : absl::CancelledError();
-              }) &&
+  const std::shared_lock lock(journal_->file_tree_mutex());
+  return Notify(a,
+                [&](const Subject& first) {
+                  return Notify(b,
+                                [&](const Subject& second) {
+                                  return journal_->WillExchange(first, second);
+                                })
+                             ? absl::OkStatus()
+                             : absl::CancelledError();
+                }) &&
          renameat2(AT_FDCWD, Absolute(a).c_str(), AT_FDCWD, Absolute(b).c_str(),
                    RENAME_EXCHANGE) == 0;
 }
 
 bool RecordedRun::MoveAway(const std::string& path, const std::string& to) {
-  const std::shared_lock lock(journal_->tree_mutex());
-  return TellRemoval(path, Fate::kMovedAway) &&
+  const std::shared_lock lock(journal_->file_tree_mutex());
+  return TellRemoval(path, Removal::kMovedAway) &&
          rename(Absolute(path).c_str(), to.c_str()) == 0;
 }
 
 bool RecordedRun::MoveIn(const std::string& from, const std::string& path) {
-  const std::shared_lock lock(journal_->tree_mutex());
+  const std::shared_lock lock(journal_->file_tree_mutex());
   return StatAt(AT_FDCWD, Absolute(path)).status().value() == ENOENT &&
-         Tell(from,
-              [&](const Subject& subject) {
-                return journal_->WillMoveIn(subject, Absolute(path),
-                                            ContentAt(path));
-              }) &&
+         Notify(from,
+                [&](const Subject& subject) {
+                  return journal_->WillMoveIn(subject, Absolute(path),
+                                              ContentAt(path));
+                }) &&
          rename(from.c_str(), Absolute(path).c_str()) == 0;
 }
 
 bool RecordedRun::SetMode(const std::string& path, mode_t mode) {
-  const std::shared_lock lock(journal_->tree_mutex());
+  const std::shared_lock lock(journal_->file_tree_mutex());
   return TellMetadata(path) && chmod(Absolute(path).c_str(), mode) == 0;
 }
 
 bool RecordedRun::SetTime(const std::string& path, time_t seconds) {
-  const std::shared_lock lock(journal_->tree_mutex());
+  const std::shared_lock lock(journal_->file_tree_mutex());
   const timespec times[] = {{seconds, 0}, {seconds, 0}};
   return TellMetadata(path) &&
          utimensat(AT_FDCWD, Absolute(path).c_str(), times, 0) == 0;
@@ -230,7 +231,7 @@ bool RecordedRun::SetTime(const std::string& path, time_t seconds) {
 
 bool RecordedRun::SetAttribute(const std::string& path,
                                const std::string& value) {
-  const std::shared_lock lock(journal_->tree_mutex());
+  const std::shared_lock lock(journal_->file_tree_mutex());
   return TellMetadata(path) && setxattr(Absolute(path).c_str(), kAttribute,
                                         value.data(), value.size(), 0) == 0;
 }

@@ -43,9 +43,9 @@ class RecordedRun : private Waiter {
   bool SetAttribute(const std::string& path, const std::string& value);
 
   // Tells the journal of an existing path. False if there is none.
-  bool Tell(const std::string& path,
-            absl::FunctionRef<absl::Status(const Subject&)> tell);
-  bool TellRemoval(const std::string& path, Fate fate = Fate::kUnlinked);
+  bool Notify(const std::string& path,
+              absl::FunctionRef<absl::Status(const Subject&)> tell);
+  bool TellRemoval(const std::string& path, Removal fate = Removal::kUnlinked);
 
   void Finish();
 

@@ -125,9 +125,9 @@ TEST_F(StoreOfVersion1, TheOwnersOfATasksFiles) {
       owners);
   Provenance provenance(dirs_, workspace_, "t");
   EXPECT_EQ(provenance.OriginOf(Info("a")), Origin::kTask);
-  EXPECT_EQ(provenance.OriginOf(Info("b")), Origin::kOlder);
+  EXPECT_EQ(provenance.OriginOf(Info("b")), Origin::kUser);
   EXPECT_EQ(Provenance(dirs_, workspace_, "u").OriginOf(Info("a")),
-            Origin::kOlder);
+            Origin::kUser);
 }
 
 }  // namespace

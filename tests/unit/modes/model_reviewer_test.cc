@@ -297,15 +297,15 @@ TEST_F(ModelTest, VerdictsHoldForOneTaskAndOneSetOfInstructions) {
 // Keeps what it is given, and has nobody to ask.
 class RecordingApprover : public Approver, public Waiter {
  public:
-  Outcome Settle(const Request& request) override {
+  Outcome TryDecide(const Request& request) override {
     last = request;
     return request.verdict.outcome == Outcome::kAllow ? Outcome::kAllow
                                                       : Outcome::kDeny;
   }
   Outcome Ask(const Request& request, Waiter& /*waiter*/) override {
-    return Settle(request);
+    return TryDecide(request);
   }
-  void Tell(const std::string& /*message*/) override {}
+  void Notify(const std::string& /*message*/) override {}
   void WillBlock() override {}
   bool StillWaiting() override { return true; }
 
@@ -322,7 +322,7 @@ TEST_F(ModelTest, SeesHeldConnectionsToUnlistedHostsOnly) {
   const auto connect = [&](const std::string& host) {
     const Request request = {{.op = Op::kConnect, .target = host + ":443"},
                              NetworkPolicy(rules_.network).Judge({host, 443})};
-    const Outcome outcome = approver->Settle(request);
+    const Outcome outcome = approver->TryDecide(request);
     return outcome == Outcome::kAsk ? approver->Ask(request, service) : outcome;
   };
   for (const char* host : {"denied.test", "localhost", "10.0.0.1"}) {

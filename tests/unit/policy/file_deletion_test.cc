@@ -10,7 +10,7 @@ TEST_F(FilePolicyTest, Deletion) {
                    {Full("main.d"), "main.o: main.c"},
                    {Full("app.d"), "import std.stdio;"}};
   const auto by = [](const char* program, const char* path, const char* rule) {
-    return FileCase{kDelete, path, rule, S_IFREG, Origin::kOlder, program};
+    return FileCase{kDelete, path, rule, S_IFREG, Origin::kUser, program};
   };
   Expect({
       {kDelete, "a.c", "ask deletion"},
@@ -42,11 +42,11 @@ TEST_F(FilePolicyTest, Deletion) {
 TEST_F(FilePolicyTest, AProgramIsBuildOutputAndAScriptIsNot) {
   facts_.blocks = {{Full("app"), "\177ELF"}, {Full("script"), "#!/bin/sh"}};
   const auto judge = [this](const char* name) {
-    return Summary(FilePolicy(rules_, survey_)
-                       .Judge(kDelete,
-                              ExistingObject(Full(name), S_IFREG | S_IRWXU,
-                                             Origin::kOlder),
-                              facts_, Actor()));
+    return Summary(
+        FilePolicy(rules_, survey_)
+            .Judge(kDelete,
+                   ExistingObject(Full(name), S_IFREG | S_IRWXU, Origin::kUser),
+                   facts_, Actor()));
   };
   EXPECT_EQ(judge("app"), "allow build-output kept");
   EXPECT_EQ(judge("script"), "ask deletion");
@@ -78,7 +78,7 @@ TEST_F(FilePolicyTest, ADatabasesFilesShareItsVerdict) {
   Expect({
       {kDelete, "users-wal", "ask deletion"},
       {kDelete, "users-shm", "ask deletion", S_IFREG, Origin::kRun},
-      {kDelete, "users-wal", "allow database kept", S_IFREG, Origin::kOlder,
+      {kDelete, "users-wal", "allow database kept", S_IFREG, Origin::kUser,
        "/usr/bin/sqlite3"},
       {kDelete, "runs-wal", "allow own kept"},
       {kDelete, "named-journal", "allow deletable kept"},

@@ -93,10 +93,10 @@ TEST(FileMovesTest, OnlyTheRunsOwnSharedFilesChangeUnchecked) {
     return TreatmentOfSharedFile({.zone = zone}, origin);
   };
   EXPECT_EQ(treat(Zone::kDisposable, Origin::kRun), SharedFile::kChange);
-  EXPECT_EQ(treat(Zone::kDisposable, Origin::kOlder), SharedFile::kUnshare);
+  EXPECT_EQ(treat(Zone::kDisposable, Origin::kUser), SharedFile::kUnshare);
   EXPECT_EQ(treat(Zone::kDisposable, Origin::kEarlierRun),
             SharedFile::kJudgeNames);
-  EXPECT_EQ(treat(Zone::kWorkspace, Origin::kOlder), SharedFile::kJudgeNames);
+  EXPECT_EQ(treat(Zone::kWorkspace, Origin::kUser), SharedFile::kJudgeNames);
 }
 
 }  // namespace

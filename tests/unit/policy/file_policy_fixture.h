@@ -27,7 +27,7 @@ struct FakeFileFacts : FileFacts {
     if (origins.contains(path)) return origins[path];
     return absent.contains(path) || IsGitDirMarker(Basename(path))
                ? Origin::kAbsent
-               : Origin::kOlder;
+               : Origin::kUser;
   }
   bool IsNewer(const std::string& path, const std::string&) override {
     return newer.contains(path);
@@ -78,7 +78,7 @@ struct FileCase {
   std::string path;
   std::string expected;
   mode_t type = S_IFREG;
-  Origin origin = Origin::kOlder;
+  Origin origin = Origin::kUser;
   std::string program = "/usr/bin/rm";
 };
 
@@ -87,7 +87,7 @@ struct FilePairCase {
   std::string to;
   std::string expected;
   mode_t type = S_IFREG;
-  Origin origin = Origin::kOlder;
+  Origin origin = Origin::kUser;
 };
 
 class FilePolicyTest : public ::testing::Test {
@@ -121,7 +121,8 @@ class FilePolicyTest : public ::testing::Test {
     const bool allowed = verdict.outcome == Outcome::kAllow;
     return absl::StrCat(
         Name(verdict.outcome), " ", verdict.rule.name(),
-        allowed && judgement.op != kRead && judgement.keeping == Keeping::kKeep
+        allowed && judgement.op != kRead &&
+                judgement.backup == BackupKind::kKeep
             ? " kept"
             : "",
         !allowed && verdict.reporting == Reporting::kLogOnly ? " quiet" : "");

@@ -38,7 +38,7 @@ TEST_F(FilePolicyTest, DisposableDirectories) {
   facts_.directories[Full("target")] = {.marked = true};
   facts_.directories[Full("build")] = {.holds_users_files = true,
                                        .ignored = true};
-  facts_.directories[Full("dist")] = {.ignored = true, .doubtful = true};
+  facts_.directories[Full("dist")] = {.ignored = true, .distrusted = true};
   facts_.directories[Full("data")] = {.ignored = true, .marked = true};
   facts_.directories[Full(".git/refs/heads/build")] = {.ignored = true};
   Expect({
@@ -223,22 +223,22 @@ TEST_F(FilePolicyTest, ContentSettlesOnlyWhatAGuardAloneAsks) {
 
 TEST_F(FilePolicyTest, TheJournalLearnsWhatKindOfFileChanges) {
   rules_.agent_state = {Flag("/home/u/.agent")};
-  const std::pair<FileCase, Keeping> rows[] = {
-      {{kDelete, "a.c"}, Keeping::kKeep},
-      {{kDelete, "/tmp/a"}, Keeping::kNothing},
-      {{kDelete, "node_modules/a"}, Keeping::kOutput},
-      {{kDelete, "/home/u/.agent/AGENT.md"}, Keeping::kKeep},
-      {{kCreate, "/home/u/.agent/AGENT.md"}, Keeping::kKeep},
-      {{kDelete, "/home/u/.agent/rules/style.md"}, Keeping::kKeep},
-      {{kDelete, "/home/u/.agent/mine.py"}, Keeping::kKeep},
-      {{kWrite, "/home/u/.agent/history.jsonl"}, Keeping::kAgentState},
-      {{kCreate, "/home/u/.agent/plans/one.md"}, Keeping::kAgentState},
-      {{kWrite, "/home/u/.agent/snapshots/one.sh"}, Keeping::kAgentState},
-      {{kDelete, "/home/u/.agent/scripts/mine.sh"}, Keeping::kKeep},
-      {{kDelete, "/home/u/.agent/sessions/one.jsonl"}, Keeping::kAgentState},
+  const std::pair<FileCase, BackupKind> rows[] = {
+      {{kDelete, "a.c"}, BackupKind::kKeep},
+      {{kDelete, "/tmp/a"}, BackupKind::kNothing},
+      {{kDelete, "node_modules/a"}, BackupKind::kOutput},
+      {{kDelete, "/home/u/.agent/AGENT.md"}, BackupKind::kKeep},
+      {{kCreate, "/home/u/.agent/AGENT.md"}, BackupKind::kKeep},
+      {{kDelete, "/home/u/.agent/rules/style.md"}, BackupKind::kKeep},
+      {{kDelete, "/home/u/.agent/mine.py"}, BackupKind::kKeep},
+      {{kWrite, "/home/u/.agent/history.jsonl"}, BackupKind::kAgentState},
+      {{kCreate, "/home/u/.agent/plans/one.md"}, BackupKind::kAgentState},
+      {{kWrite, "/home/u/.agent/snapshots/one.sh"}, BackupKind::kAgentState},
+      {{kDelete, "/home/u/.agent/scripts/mine.sh"}, BackupKind::kKeep},
+      {{kDelete, "/home/u/.agent/sessions/one.jsonl"}, BackupKind::kAgentState},
   };
   for (const auto& [row, keeping] : rows) {
-    EXPECT_EQ(Judge(row).keeping, keeping) << row.path;
+    EXPECT_EQ(Judge(row).backup, keeping) << row.path;
   }
 }
 

@@ -13,13 +13,13 @@ TEST(SpecialFilesTest, AnObjectWithNoPath) {
   };
   const std::string deleted = "/p/a (deleted)";
   for (const Row& row : std::vector<Row>{
-           {kWrite, {"pipe:[7]", Origin::kOlder, true}, true},
+           {kWrite, {"pipe:[7]", Origin::kUser, true}, true},
            {kWrite, {"/memfd:a (deleted)"}, true},
            {kRead, {deleted}, false},
            {kRead, {deleted, Origin::kRun}, true},
-           {kRead, {deleted, Origin::kOlder, true, {.reads = true}}, true},
-           {kWrite, {deleted, Origin::kOlder, true, {.reads = true}}, false},
-           {kMetadata, {deleted, Origin::kOlder, true}, false},
+           {kRead, {deleted, Origin::kUser, true, {.reads = true}}, true},
+           {kWrite, {deleted, Origin::kUser, true, {.reads = true}}, false},
+           {kMetadata, {deleted, Origin::kUser, true}, false},
            {kMetadata, {deleted, Origin::kRun, true}, true}}) {
     EXPECT_EQ(JudgeNameless(row.op, row.object).allowed(), row.allowed)
         << row.object.description << ", op " << static_cast<int>(row.op);

@@ -1,5 +1,5 @@
 sources += files(
-  'conversation_test.cc',
+  'dialog_loop_test.cc',
   'screen_modes_test.cc',
   'submit_detector_test.cc',
 )

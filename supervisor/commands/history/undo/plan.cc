@@ -235,7 +235,7 @@ class Planner {
       if (step != nullptr && step->acts()) {
         return step->wanted->exists() && !step->wanted->info.is_directory();
       }
-      const ErrnoOr<Entry> now = tree_.Glance(directory);
+      const ErrnoOr<Entry> now = tree_.Stat(directory);
       if (now.ok() && now->exists()) return !now->info.is_directory();
     }
     return false;

@@ -103,7 +103,7 @@ void Groups::Assign(Step& step) {
     const std::string sibling = absl::StrCat(database, suffix);
     if (plan_.Find(sibling) != nullptr) return true;
     if (!step.now.is_regular() || !step.acts()) return false;
-    const ErrnoOr<Entry> entry = tree_.Glance(sibling);
+    const ErrnoOr<Entry> entry = tree_.Stat(sibling);
     return entry.ok() && entry->exists();
   };
   if (const std::string repository = RepositoryOf(step); !repository.empty()) {
@@ -208,7 +208,7 @@ void Groups::CheckOtherFiles(const std::string& path, Group& group) {
       std::max(span.since_ns, absl::ToUnixNanos(span.runs.front().started));
   for (const std::string& other : others) {
     const Step* step = plan_.Find(other);
-    const ErrnoOr<Entry> now = tree_.Glance(other);
+    const ErrnoOr<Entry> now = tree_.Stat(other);
     if (!now.ok() || !now->info.is_regular()) continue;
     const std::string writer = WriterOf(now->info);
     const bool is_foreign =

@@ -127,7 +127,7 @@ class SourceChooser {
     const auto found = twins_->find(file.history->left.info.id);
     if (found == twins_->end()) return false;
     const std::string& path = found->second;
-    const ErrnoOr<Entry> seen = tree_.Glance(path);
+    const ErrnoOr<Entry> seen = tree_.Stat(path);
     return seen.ok() && TryInstance(file, Source::kTwin, path, seen->info,
                                     [&] { return tree_.OpenToRead(path); });
   }
@@ -273,7 +273,7 @@ class SourceChooser {
       if (!names.ok()) continue;
       for (const std::string& name : *names) {
         std::string path = JoinPath(directory, name);
-        const ErrnoOr<Entry> entry = tree_.Glance(path);
+        const ErrnoOr<Entry> entry = tree_.Stat(path);
         if (!entry.ok()) continue;
         if (entry->info.is_directory()) {
           left.push_back(std::move(path));
@@ -317,7 +317,7 @@ bool IsCopyOfWanted(const Step& step, const Entry& now, Contents& contents,
                     Tree& tree) {
   if (step.file == nullptr || !LookAlike(*step.wanted, now)) return false;
   const auto has_it = [&](const Step* other) {
-    const ErrnoOr<Entry> entry = tree.Glance(other->path());
+    const ErrnoOr<Entry> entry = tree.Stat(other->path());
     return entry.ok() && entry->info.id == now.info.id;
   };
   return (now.info.links == 1 ||

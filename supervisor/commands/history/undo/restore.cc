@@ -24,7 +24,7 @@ namespace {
 
 constexpr mode_t kMissingParentMode = 0755;
 
-class Restorer : private UnhurriedWaiter {
+class Restorer : private NullWaiter {
  public:
   Restorer(Plan& plan, Journal& journal, UndoRequest::LaterEdits later_edits)
       : plan_(plan), journal_(journal), later_edits_(later_edits) {}
@@ -41,12 +41,12 @@ class Restorer : private UnhurriedWaiter {
     }
     for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
       if (step->action == StepAction::kRemove) progress(++done, total);
-      if (IsInTheWay(*step)) Settle(*step, Remove(*step));
+      if (IsInTheWay(*step)) RecordResult(*step, Remove(*step));
     }
     for (Step& step : steps) {
       if (step.action != StepAction::kRestore) continue;
       progress(++done, total);
-      Settle(step, PutBack(step));
+      RecordResult(step, PutBack(step));
     }
     for (const auto& [file, place] : places_) {
       if (!place.is_aside) continue;
@@ -65,7 +65,7 @@ class Restorer : private UnhurriedWaiter {
     bool is_repaired = false;
   };
 
-  static void Settle(Step& step, Errno error) {
+  static void RecordResult(Step& step, Errno error) {
     if (error.ok()) return;
     step.action = StepAction::kFailed;
     step.detail = error.value() == ECANCELED
@@ -99,7 +99,7 @@ class Restorer : private UnhurriedWaiter {
   // Tells the journal of what is at `path`, which may be nothing.
   Errno Announce(const std::string& path,
                  absl::FunctionRef<absl::Status(const Subject&)> tell) {
-    ASSIGN_OR_RETURN(const Entry now, tree_.Glance(path));
+    ASSIGN_OR_RETURN(const Entry now, tree_.Stat(path));
     const Content content = ContentAt(path);
     if (!now.exists()) return Recorded(journal_.WillCreate(path, content));
     ASSIGN_OR_RETURN(const Tree::Place place, tree_.Locate(path));
@@ -120,7 +120,7 @@ class Restorer : private UnhurriedWaiter {
 
   Errno AnnounceRemoval(const std::string& path) {
     return Announce(path, [this](const Subject& subject) {
-      return journal_.WillRemove(subject, *this, Fate::kUnlinked);
+      return journal_.WillRemove(subject, *this, Removal::kUnlinked);
     });
   }
 
@@ -179,8 +179,8 @@ class Restorer : private UnhurriedWaiter {
       places_[&file] = {aside, true};
       return;
     }
-    Settle(holder, error);
-    for (Step* step : file.wanted_at) Settle(*step, error);
+    RecordResult(holder, error);
+    for (Step* step : file.wanted_at) RecordResult(*step, error);
   }
 
   Errno Remove(Step& step) {

@@ -71,7 +71,7 @@ class RuleWriter {
         return AnswerIf(!confinement_.covers_signals(), row, ENOSYS);
       case Trap::kAbsentWithoutNamespaces:
         return AnswerIf(!confinement_.has_namespaces(), row, ENOSYS);
-      case Trap::kFeignedWithoutNamespaces:
+      case Trap::kNoOpWithoutNamespaces:
         return AnswerIf(!confinement_.has_namespaces(), row, 0);
     }
   }

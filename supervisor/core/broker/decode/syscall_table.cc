@@ -183,7 +183,7 @@ constexpr Syscall kSyscalls[] = {
   {CALL(mq_unlink),  Trap::kAbsentWithoutNamespaces},
   // Without a user namespace to own, the supervisor could not read the paths of
   // a process that is not dumpable.
-  {CALL(prctl), Trap::kFeignedWithoutNamespaces, nullptr,
+  {CALL(prctl), Trap::kNoOpWithoutNamespaces, nullptr,
    ArgumentTest::IntIs(0, PR_SET_DUMPABLE)},
 
   {CALL(prctl), Trap::kAlways, DECODE(d.Nesting()),

@@ -23,14 +23,14 @@ enum class Trap {
   kTruncation,       // Landlock covers it from ABI 3.
   kAlways,           // Landlock does not cover it.
   kObserved,         // Wherever there is a listener. It is never refused.
-  kReadOnlyMounts,   // Only where they would make it lie.
+  kReadOnlyMounts,   // Only where they would give a wrong answer.
   kUnscopedSignals,  // Only where Landlock does not cover signals.
   kNoNamespaces,     // Only where processes and IPC are the host's.
   // The filter answers by itself.
   kAbsent,               // ENOSYS, on which programs fall back.
   kAbsentWhereUnscoped,  // Likewise, where Landlock does not cover signals.
   kAbsentWithoutNamespaces,
-  kFeignedWithoutNamespaces,  // Success, with no effect.
+  kNoOpWithoutNamespaces,  // Success, with no effect.
 };
 
 struct Syscall {

@@ -27,7 +27,7 @@ Origin DiskFacts::OriginOf(const std::string& path) {
   const ErrnoOr<FileInfo> info = StatAt(AT_FDCWD, path);
   if (info.ok()) return provenance_.OriginOf(*info);
   const int error = info.status().value();
-  return error == ENOENT || error == ENOTDIR ? Origin::kAbsent : Origin::kOlder;
+  return error == ENOENT || error == ENOTDIR ? Origin::kAbsent : Origin::kUser;
 }
 
 std::string DiskFacts::FirstBlock(const std::string& path) {

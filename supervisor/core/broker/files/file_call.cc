@@ -33,11 +33,11 @@ Reply FileCall::Run(Lock lock, absl::FunctionRef<Reply()> attempt) {
   // A name that keeps changing under the call must not hold a worker for ever.
   constexpr int kMostAttempts = 10'000;
   for (int attempts = 0; attempts < kMostAttempts; ++attempts) {
-    if (lock_ == Lock::kAlone) {
-      context_.tree_mutex.lock();
+    if (lock_ == Lock::kExclusive) {
+      context_.file_tree_mutex.lock();
       context_.new_files.Forget();
     } else {
-      context_.tree_mutex.lock_shared();
+      context_.file_tree_mutex.lock_shared();
     }
     is_locked_ = true;
     Reply reply = attempt();
@@ -47,19 +47,19 @@ Reply FileCall::Run(Lock lock, absl::FunctionRef<Reply()> attempt) {
   return Errno(EBUSY);
 }
 
-Errno FileCall::RequireLockAlone() {
-  if (lock_ == Lock::kAlone) return Errno();
+Errno FileCall::RequireExclusiveLock() {
+  if (lock_ == Lock::kExclusive) return Errno();
   Unlock();
-  lock_ = Lock::kAlone;
+  lock_ = Lock::kExclusive;
   return kStartOver;
 }
 
 void FileCall::Unlock() {
   if (!std::exchange(is_locked_, false)) return;
-  if (lock_ == Lock::kAlone) {
-    context_.tree_mutex.unlock();
+  if (lock_ == Lock::kExclusive) {
+    context_.file_tree_mutex.unlock();
   } else {
-    context_.tree_mutex.unlock_shared();
+    context_.file_tree_mutex.unlock_shared();
   }
 }
 
@@ -113,7 +113,7 @@ Errno FileCall::Permit(const Judgement& judgement, const Node& node,
                                       .via = call_.via()},
                            .verdict = judgement.verdict,
                            .impact = std::cref(assess)};
-  Outcome outcome = context_.approver.Settle(request);
+  Outcome outcome = context_.approver.TryDecide(request);
   const bool waited = outcome == Outcome::kAsk;
   if (waited) {
     Unlock();
@@ -127,16 +127,16 @@ Errno FileCall::Permit(const Judgement& judgement, const Node& node,
   return waited ? kStartOver : Errno();
 }
 
-journal::Content ContentOf(Keeping keeping) {
-  if (keeping == Keeping::kOutput) return journal::Content::kOutput;
-  return keeping == Keeping::kAgentState ? journal::Content::kAgentState
-                                         : journal::Content::kWork;
+journal::Content ContentOf(BackupKind backup) {
+  if (backup == BackupKind::kOutput) return journal::Content::kOutput;
+  return backup == BackupKind::kAgentState ? journal::Content::kAgentState
+                                           : journal::Content::kWork;
 }
 
 Errno FileCall::Keep(
     const Judgement& judgement, const Node& node,
     absl::FunctionRef<absl::Status(journal::Journal&)> record) {
-  if (judgement.keeping == Keeping::kNothing) return Errno();
+  if (judgement.backup == BackupKind::kNothing) return Errno();
   context_.facts.output_directories().WillChange(node.path);
   context_.staging.WillChange(node.path);
   const absl::Status kept = record(context_.journal);
@@ -146,34 +146,35 @@ Errno FileCall::Keep(
   Judgement unkept = judgement;
   unkept.verdict = context_.policy.JudgeUnkept(node.path, kept);
   if (!unkept.allowed()) return Permit(unkept, node);
-  context_.approver.Tell(
+  context_.approver.Notify(
       absl::StrCat("changing ", node.path, ": ", unkept.verdict.reason));
   return Errno();
 }
 
 Errno FileCall::KeepCreated(const Judgement& judgement, const Node& node) {
   // Or two calls could each add a name, and neither seem to be the last.
-  if (IsGitDirMarker(node.name)) RETURN_IF_ERROR(RequireLockAlone());
+  if (IsGitDirMarker(node.name)) RETURN_IF_ERROR(RequireExclusiveLock());
   return Keep(judgement, node, [&](auto& journal) {
-    return journal.WillCreate(node.path, ContentOf(judgement.keeping));
+    return journal.WillCreate(node.path, ContentOf(judgement.backup));
   });
 }
 
 Errno FileCall::KeepRemoved(const Judgement& judgement, const Node& node) {
   return Keep(judgement, node, [&](auto& journal) {
-    return journal.WillRemove(SubjectOf(node, judgement.keeping), *this,
-                              journal::Fate::kUnlinked);
+    return journal.WillRemove(SubjectOf(node, judgement.backup), *this,
+                              journal::Removal::kUnlinked);
   });
 }
 
-journal::Subject FileCall::SubjectOf(const Node& node, Keeping keeping) const {
+journal::Subject FileCall::SubjectOf(const Node& node,
+                                     BackupKind backup) const {
   const bool by_git = context_.policy.ProgramOf(*this) == Program::kGit;
   return {node.parent.get(),
           node.name,
           node.path,
           *node.info,
           by_git ? journal::Actor::kGit : journal::Actor::kOther,
-          ContentOf(keeping)};
+          ContentOf(backup)};
 }
 
 ErrnoOr<mode_t> FileCall::ApplyUmask(mode_t mode,

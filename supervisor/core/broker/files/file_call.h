@@ -23,7 +23,7 @@ namespace cordon {
 // so after a wait the attempt starts over, on the same copy of the arguments.
 class FileCall : public CallerActor, public Waiter {
  public:
-  enum class Lock { kShared, kAlone };
+  enum class Lock { kShared, kExclusive };
 
   // What a question or a log line says beyond the judgement.
   struct Details {
@@ -42,8 +42,9 @@ class FileCall : public CallerActor, public Waiter {
   Reply Run(Lock lock, absl::FunctionRef<Reply()> attempt);
   static constexpr Errno kStartOver = Errno(513);
 
-  // kStartOver, with Lock::kAlone from then on, unless that is already held.
-  Errno RequireLockAlone();
+  // kStartOver, with Lock::kExclusive from then on, unless that is already
+  // held.
+  Errno RequireExclusiveLock();
 
   FileContext& context() { return context_; }
   Call& call() { return call_; }
@@ -66,7 +67,7 @@ class FileCall : public CallerActor, public Waiter {
   }
 
   // Has `record` write to the journal, if the judgement calls for that. What
-  // cannot be kept needs a yes.
+  // cannot be kept needs approval.
   Errno Keep(const Judgement& judgement, const Node& node,
              absl::FunctionRef<absl::Status(journal::Journal&)> record);
 
@@ -75,7 +76,7 @@ class FileCall : public CallerActor, public Waiter {
   Errno KeepRemoved(const Judgement& judgement, const Node& node);
 
   journal::Subject SubjectOf(const Node& node,
-                             Keeping keeping = Keeping::kKeep) const;
+                             BackupKind backup = BackupKind::kKeep) const;
 
   // The permission bits that a file made in `directory` gets for `mode`.
   ErrnoOr<mode_t> ApplyUmask(mode_t mode, absl::string_view directory) const;
@@ -105,7 +106,7 @@ class FileCall : public CallerActor, public Waiter {
   std::vector<Permission> permitted_;
 };
 
-journal::Content ContentOf(Keeping keeping);
+journal::Content ContentOf(BackupKind backup);
 
 }  // namespace cordon
 

@@ -39,9 +39,9 @@ struct FileContext {
   WorktreeRemovals worktree_removals;
 
   // Outside the free zones, only a rename or a link can give a name to an
-  // object that has been judged under another. They take this alone, and all
-  // else shares it, so that what is acted on is what was judged.
-  std::shared_mutex& tree_mutex = journal.tree_mutex();
+  // object that has been judged under another. They lock this exclusively, and
+  // all else shares it, so that what is acted on is what was judged.
+  std::shared_mutex& file_tree_mutex = journal.file_tree_mutex();
 };
 
 }  // namespace cordon

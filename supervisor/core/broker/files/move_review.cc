@@ -15,10 +15,10 @@ namespace {
 constexpr int kDeepestReviewed = 128;
 
 // The facts as they would be if what lies at `present` lay at `supposed`.
-class SupposedFacts : public FileFacts {
+class FactsAsIfMoved : public FileFacts {
  public:
-  SupposedFacts(FileFacts& real, const std::string& supposed,
-                const std::string& present, Origin origin_inside)
+  FactsAsIfMoved(FileFacts& real, const std::string& supposed,
+                 const std::string& present, Origin origin_inside)
       : real_(real),
         supposed_(supposed),
         present_(present),
@@ -170,8 +170,8 @@ class MoveReviewer {
   const std::string& from_;
   const std::string& to_;
   const bool adopted_;
-  SupposedFacts before_;
-  SupposedFacts after_;
+  FactsAsIfMoved before_;
+  FactsAsIfMoved after_;
   MoveReview review_;
 };
 

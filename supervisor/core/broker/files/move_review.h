@@ -23,7 +23,7 @@ struct MoveReview {
   MoveJudgement top;
   // What stands in the way below the top: the first of each rule.
   std::vector<Judgement> objections;
-  // Every object that needs a yes, by its path below the top.
+  // Every object that needs approval, by its path below the top.
   absl::flat_hash_map<std::string, Version> questioned;
   std::vector<FileId> adopted;  // What enters from a free zone.
   MovedContents contents;
@@ -35,7 +35,8 @@ struct MoveReview {
     return top.departure.zone == Zone::kFree && top.arrival.zone != Zone::kFree;
   }
 
-  // Whether a yes to `earlier` covers all that this review would ask about.
+  // Whether an approval to `earlier` covers all that this review would ask
+  // about.
   bool IsCoveredBy(const MoveReview& earlier) const;
 };
 

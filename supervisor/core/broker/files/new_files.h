@@ -20,7 +20,7 @@ namespace cordon {
 class NewFiles {
  public:
   void Note(pid_t tid, const FileId& id, const std::string& path);
-  // Before a rename or a link, under the tree's lock.
+  // Before a rename or a link, under the file tree's lock.
   void Forget();
 
   // If `fd` is the caller's new file: the open file itself, with no `parent`

@@ -14,8 +14,9 @@
 namespace cordon {
 namespace {
 
-// Gaps lie only beside the ancestors of guarded paths. So may two files that
-// every program loads, but those were there when the ruleset was built.
+// Files without a Landlock grant can appear only in the directories above
+// guarded paths. Two files that every program loads may lie there, but those
+// were there when the ruleset was built.
 bool IsFarFromGaps(const FilePolicy& policy, const std::string& path) {
   if (path == "/etc/ld.so.cache" ||
       absl::c_linear_search(policy.survey().own_files, path)) {
@@ -25,7 +26,7 @@ bool IsFarFromGaps(const FilePolicy& policy, const std::string& path) {
       absl::string_view(path).substr(0, path.find('/', 1));
   return absl::StartsWith(top, "/") && top != "/dev" &&
          !absl::StrContains(path, "/fd/") &&
-         !policy.zones().LocateByPrefix(top).shelters_rules;
+         !policy.zones().LocateByPrefix(top).has_rules_below;
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ std::optional<ErrnoOr<UniqueFd>> TryPlainRead(FileCall& file_call,
   std::optional<std::string> path =
       SpelledPath(file_call.context().view, file_call.call().caller(), where);
   if (!path) return std::nullopt;
-  const FileObject object = {*std::move(path), S_IFREG, Origin::kOlder};
+  const FileObject object = {*std::move(path), S_IFREG, Origin::kUser};
   if (!file_call.Judge(FileOp::kRead, object).allowed()) return std::nullopt;
 
   // Opening a FIFO or a device has effects, so the type is looked at first. An

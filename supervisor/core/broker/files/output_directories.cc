@@ -37,7 +37,7 @@ DirectoryFacts OutputDirectories::Examine(const std::string& path) {
           repositories_.HoldsTrackedFile(path),
       .ignored = repositories_.Ignores(path, PathKind::kDirectory),
       .fresh = !preexists,
-      .doubtful = preexists && doubting_};
+      .distrusted = preexists && distrusts_new_facts_};
   if (!info.ok() || facts.holds_users_files || facts.ignored) return facts;
   facts.marked = absl::c_any_of(Markers(), [&](const BuiltinNode& name) {
     const ErrnoOr<FileInfo> marker =
@@ -61,15 +61,15 @@ void OutputDirectories::WillChange(const std::string& path) {
     }
   } else if (name == ".gitignore" || absl::EndsWith(path, "/.git/index") ||
              absl::EndsWith(path, "/.git/info/exclude")) {
-    StartDoubting();
+    DistrustNewFacts();
   }
 }
 
 // Examines the directories at the project's top while the facts are still the
-// user's. Any other that is examined later is doubtful.
-void OutputDirectories::StartDoubting() {
+// user's. Any other that is examined later is distrusted.
+void OutputDirectories::DistrustNewFacts() {
   const std::lock_guard lock(mutex_);
-  if (doubting_) return;
+  if (distrusts_new_facts_) return;
   const std::string& workspace = policy_.rules().workspace;
   for (const std::string& name : NamesIn(AT_FDCWD, workspace)) {
     const std::string path = JoinPath(workspace, name);
@@ -78,11 +78,11 @@ void OutputDirectories::StartDoubting() {
       directories_[path] = Examine(path);
     }
   }
-  doubting_ = true;
+  distrusts_new_facts_ = true;
 }
 
 void OutputDirectories::UsersFilesArrived(const std::string& path) {
-  StartDoubting();
+  DistrustNewFacts();
   const std::lock_guard lock(mutex_);
   for (std::string above = path; above != "/";
        above = std::string(Dirname(above))) {

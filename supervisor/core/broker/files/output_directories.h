@@ -32,7 +32,7 @@ class OutputDirectories {
  private:
   DirectoryFacts Examine(const std::string& path);
   bool Preexists(const FileInfo& info);
-  void StartDoubting();
+  void DistrustNewFacts();
 
   const FilePolicy& policy_;
   Provenance& provenance_;
@@ -41,7 +41,7 @@ class OutputDirectories {
   std::mutex mutex_;
   std::map<std::string, DirectoryFacts> directories_;
   absl::flat_hash_set<FileId> holding_users_files_;
-  bool doubting_ = false;
+  bool distrusts_new_facts_ = false;
 };
 
 }  // namespace cordon

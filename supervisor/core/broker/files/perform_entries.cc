@@ -33,7 +33,7 @@ Reply Remove(FileCall& file_call, const RemoveOperation& operation) {
   if (context.policy.ProgramOf(file_call) == Program::kGit) {
     ASSIGN_OR_RETURN(const std::string worktree,
                      context.worktree_removals.Permit(file_call, node));
-    PassIfItGoesWithWorktree(context.policy.rules(), worktree, judgement);
+    PassIfInRemovedWorktree(context.policy.rules(), worktree, judgement);
   }
   if (judgement.guard != Guard::kNone &&
       judgement.verdict.outcome == Outcome::kAsk &&
@@ -41,7 +41,7 @@ Reply Remove(FileCall& file_call, const RemoveOperation& operation) {
     return Errno();
   }
   RETURN_IF_ERROR(file_call.Permit(judgement, node));
-  // Keeping links the file, which would show if the kernel then refused.
+  // BackupKind links the file, which would show if the kernel then refused.
   if (object.origin != Origin::kRun) {
     RETURN_IF_ERROR(DirectoryRefusalOr(node, 0));
   }
@@ -85,9 +85,9 @@ Reply Link(FileCall& file_call, const LinkOperation& operation) {
   }
   RETURN_IF_ERROR(file_call.Keep(judgement, to, [&](auto& journal) {
     return from.is_nameless()
-               ? journal.WillCreate(to.path, ContentOf(judgement.keeping))
-               : journal.WillLink(file_call.SubjectOf(from, judgement.keeping),
-                                  to.path, ContentOf(judgement.keeping));
+               ? journal.WillCreate(to.path, ContentOf(judgement.backup))
+               : journal.WillLink(file_call.SubjectOf(from, judgement.backup),
+                                  to.path, ContentOf(judgement.backup));
   }));
   RETURN_IF_ERROR(
       Errno::Of(linkat(AT_FDCWD, PathOfFd(from.object.get()).c_str(),
@@ -158,7 +158,7 @@ Reply Perform(FileCall& file_call, const RemoveOperation& operation) {
 }
 
 Reply Perform(FileCall& file_call, const LinkOperation& operation) {
-  return file_call.Run(Lock::kAlone,
+  return file_call.Run(Lock::kExclusive,
                        [&] { return Link(file_call, operation); });
 }
 

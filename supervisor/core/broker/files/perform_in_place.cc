@@ -44,7 +44,7 @@ Reply ChangeMetadata(FileCall& file_call, const MetadataOperation& operation,
   }
   RETURN_IF_ERROR(file_call.Keep(judgement, node, [&](auto& journal) {
     return journal.WillChangeMetadata(
-        file_call.SubjectOf(node, judgement.keeping));
+        file_call.SubjectOf(node, judgement.backup));
   }));
   return operation.apply(node);
 }
@@ -103,7 +103,7 @@ Errno PermitWrite(FileCall& file_call, const Judgement& judgement, Node& node,
   }
   return file_call.Keep(judgement, node, [&](auto& journal) {
     return journal.WillWrite(
-        file_call.SubjectOf(node, judgement.keeping), file_call,
+        file_call.SubjectOf(node, judgement.backup), file_call,
         writing == Writing::kAppending ? journal::Write::kAppend
                                        : journal::Write::kAnywhere);
   });

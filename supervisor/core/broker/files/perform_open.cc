@@ -54,7 +54,7 @@ class Opener {
   Reply Attempt() {
     if (MayBePlainRead()) {
       if (auto fd = TryPlainRead(file_call_, operation_.where, OwnFlags())) {
-        return Hand(*std::move(fd));
+        return ReplyWith(*std::move(fd));
       }
     }
     ASSIGN_OR_RETURN(Node node, file_call_.Resolve(operation_.where));
@@ -106,7 +106,7 @@ class Opener {
     const Masking& masking = context_.policy.rules().masking;
     if (IsBy(judgement.verdict, FileRuleId::kCredentials)) {
       if (const MaskedFile* masked = FindMaskedFile(masking, node.path)) {
-        return Hand(OpenMaskedView(*masked, masking));
+        return ReplyWith(OpenMaskedView(*masked, masking));
       }
     }
     if (!context_.policy.HidesByRule()) return std::nullopt;
@@ -123,7 +123,7 @@ class Opener {
 
   Reply OpenForWriting(Node& node) {
     const Judgement judgement = JudgeInPlace(file_call_, FileOp::kWrite, node);
-    // A refusal comes first, so that nobody says yes to the read in vain.
+    // Nobody is asked about the read if the write will be refused.
     if (access() != O_WRONLY && judgement.verdict.outcome != Outcome::kDeny) {
       RETURN_IF_ERROR(file_call_.Permit(
           JudgeInPlace(file_call_, FileOp::kRead, node), node));
@@ -146,16 +146,16 @@ class Opener {
   Reply OpenPinned(const Node& node, int flags) {
     const std::string pinned = PathOfFd(node.object.get());
     if (S_ISFIFO(node.info->mode) && !Has(O_NONBLOCK)) {
-      return Hand(OpenWaiting(pinned, flags));
+      return ReplyWith(OpenWaiting(pinned, flags));
     }
     // Nor may a lease or a device hold up the others.
     UniqueFd fd(open(pinned.c_str(), flags | O_NONBLOCK));
     if (!fd.valid() && errno == EWOULDBLOCK && !Has(O_NONBLOCK)) {
-      return Hand(OpenWaiting(pinned, flags));
+      return ReplyWith(OpenWaiting(pinned, flags));
     }
     if (!fd.valid()) return Errno::Last();
     if (!Has(O_NONBLOCK)) fcntl(fd.get(), F_SETFL, flags);
-    return Hand(std::move(fd), node.info->mode);
+    return ReplyWith(std::move(fd), node.info->mode);
   }
 
   // Such a read can be checked after the open, which spares it a pin and the
@@ -173,7 +173,7 @@ class Opener {
       return FileCall::kStartOver;
     }
     if (!Has(O_NONBLOCK)) fcntl(fd->get(), F_SETFL, flags);
-    return Hand(std::move(fd));
+    return ReplyWith(std::move(fd));
   }
 
   ErrnoOr<UniqueFd> OpenWaiting(const std::string& pinned, int flags) {
@@ -215,18 +215,18 @@ class Opener {
     ErrnoOr<UniqueFd> fd = OpenWithoutLinks(
         root.get(), inside, OwnFlags() | O_DIRECTORY, RESOLVE_IN_ROOT);
     if (fd.status().value() == ELOOP) return FileCall::kStartOver;
-    return Hand(std::move(fd));
+    return ReplyWith(std::move(fd));
   }
 
   // /dev/tty or /dev/ptmx, which mean something else to each who opens them.
   Reply OpenTerminal(const FileInfo& info) {
     const int flags = OwnFlags() & ~(O_CREAT | O_NOFOLLOW);
     if (minor(info.special_device) != 0) {
-      return Hand(context_.terminals.OpenMaster(flags));
+      return ReplyWith(context_.terminals.OpenMaster(flags));
     }
     const auto process = DescribeProcess(file_call_.call().caller().tid());
     if (!process) return Errno(ENXIO);
-    return Hand(context_.terminals.OpenSlave(process->terminal, flags));
+    return ReplyWith(context_.terminals.OpenSlave(process->terminal, flags));
   }
 
   Reply Create(Node& node) {
@@ -252,7 +252,7 @@ class Opener {
     file_call_.NoteCreated(judgement, made);
     context_.new_files.Note(file_call_.call().caller().tid(), made.id,
                             node.path);
-    return Hand(std::move(fd), mode);
+    return ReplyWith(std::move(fd), mode);
   }
 
   // O_TMPFILE changes nothing until the file is linked, which is judged then.
@@ -269,7 +269,7 @@ class Opener {
     if (!fd.valid()) return Errno::Last();
     ASSIGN_OR_RETURN(const FileInfo made, StatAt(fd.get()));
     file_call_.NoteCreated(judgement, made);
-    return Hand(std::move(fd));
+    return ReplyWith(std::move(fd));
   }
 
   int OwnFlags() const {
@@ -280,7 +280,7 @@ class Opener {
     return OwnFlags() & ~(O_CREAT | O_EXCL | O_NOFOLLOW);
   }
 
-  Reply Hand(ErrnoOr<UniqueFd> fd, mode_t mode = 0) const {
+  Reply ReplyWith(ErrnoOr<UniqueFd> fd, mode_t mode = 0) const {
     if (!fd.ok()) return fd.status();
     Reply reply = Reply::Descriptor(
         *std::move(fd), Has(O_CLOEXEC) ? OnExec::kClose : OnExec::kKeep);

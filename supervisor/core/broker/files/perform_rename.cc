@@ -42,7 +42,7 @@ class Renamer {
   }
 
  private:
-  // A yes covers the objects that were there when it was asked for.
+  // An approval covers the objects that were there when it was asked for.
   Errno CheckSameAsAsked(const MoveReview& review,
                          std::optional<MoveReview>& first) {
     if (review.questioned.empty()) return Errno();
@@ -56,7 +56,7 @@ class Renamer {
                              {.op = Op::kRename, .from = from_.path});
   }
 
-  // Refusals come first, so that nobody says yes in vain.
+  // Refusals come first, so that nobody is asked about a call that will fail.
   Errno PermitAll(const MoveReview& review, const Node& from, const Node& to) {
     const Judgement& arrival = review.top.arrival;
     std::vector<const Judgement*> all = {&review.top.departure, &arrival};
@@ -138,7 +138,7 @@ class Renamer {
   }
 
   Errno KeepReplaced(const Judgement& replacing) {
-    // Keeping links the file, which would show if the kernel then refused.
+    // BackupKind links the file, which would show if the kernel then refused.
     RETURN_IF_ERROR(DirectoryRefusalOr(from_, 0));
     if (Dirname(from_.path) != Dirname(to_.path)) {
       RETURN_IF_ERROR(DirectoryRefusalOr(to_, 0));
@@ -157,15 +157,14 @@ class Renamer {
     const Judgement& arrival = review.top.arrival;
     if (review.enters_free_zone()) {
       return file_call_.Keep(departure, from_, [&](auto& journal) {
-        return journal.WillRemove(
-            file_call_.SubjectOf(from_, departure.keeping), file_call_,
-            journal::Fate::kMovedAway);
+        return journal.WillRemove(file_call_.SubjectOf(from_, departure.backup),
+                                  file_call_, journal::Removal::kMovedAway);
       });
     }
     if (departure.zone != Zone::kFree) context_.staging.WillChange(from_.path);
     const journal::Subject subject =
-        file_call_.SubjectOf(from_, departure.keeping);
-    const journal::Content arriving = ContentOf(arrival.keeping);
+        file_call_.SubjectOf(from_, departure.backup);
+    const journal::Content arriving = ContentOf(arrival.backup);
     return file_call_.Keep(arrival, to_, [&](auto& journal) {
       return review.leaves_free_zone()
                  ? journal.WillMoveIn(subject, to_.path, arriving)
@@ -231,8 +230,8 @@ class Renamer {
     const Judgement& arrival = forth.top.arrival;
     if (arrival.zone != Zone::kFree) context_.staging.WillChange(from_.path);
     RETURN_IF_ERROR(file_call_.Keep(arrival, to_, [&](auto& journal) {
-      return journal.WillExchange(file_call_.SubjectOf(from_, arrival.keeping),
-                                  file_call_.SubjectOf(to_, arrival.keeping));
+      return journal.WillExchange(file_call_.SubjectOf(from_, arrival.backup),
+                                  file_call_.SubjectOf(to_, arrival.backup));
     }));
     RETURN_IF_ERROR(RenameAt(from_, to_, RENAME_EXCHANGE));
     NoteArrival(forth, *from_.info, from_.path, to_.path);
@@ -299,7 +298,7 @@ class Renamer {
 Reply Perform(FileCall& file_call, const RenameOperation& operation) {
   file_call.set_is_rename();
   Renamer renamer(file_call, operation);
-  return file_call.Run(FileCall::Lock::kAlone,
+  return file_call.Run(FileCall::Lock::kExclusive,
                        [&] { return renamer.Attempt(); });
 }
 

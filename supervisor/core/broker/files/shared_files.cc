@@ -49,7 +49,7 @@ Errno Unshare(FileCall& file_call, const Judgement& judgement, Node& node,
   RETURN_IF_ERROR(CheckPermissions(node, judgement.op));
   RETURN_IF_ERROR(DirectoryRefusalOr(node, 0));
   // Or two writers could each put a copy in place.
-  RETURN_IF_ERROR(file_call.RequireLockAlone());
+  RETURN_IF_ERROR(file_call.RequireExclusiveLock());
   const bool is_own = IsOwn(context.provenance.OriginOf(*node.info));
   RETURN_IF_ERROR(file_call.KeepRemoved(judgement, node));
   const auto fill = [&](int copy) {

@@ -52,8 +52,8 @@ Errno PermitContents(FileCall& file_call, const std::string& top,
           ExistingObject(
               path, info->mode,
               file_call.context().provenance.OriginOfName(*info, path)));
-      PassIfItGoesWithWorktree(file_call.context().policy.rules(), top,
-                               judgement);
+      PassIfInRemovedWorktree(file_call.context().policy.rules(), top,
+                              judgement);
       if (!judgement.allowed()) {
         RETURN_IF_ERROR(file_call.Permit(judgement, node));
       }

@@ -11,7 +11,8 @@
 namespace cordon {
 
 // Answers the policy's questions about a caller from /proc. The caller chooses
-// its own arguments, so the answers may save a question but never a copy.
+// its own arguments, so the answers may avoid a question, but never skip a
+// backup.
 class CallerActor : public Actor {
  public:
   explicit CallerActor(const Caller& caller) : caller_(caller) {}

@@ -65,7 +65,7 @@ void DiskContentFacts::RememberOldVersion(const ContentChange& change) {
     }
   }
   if (is_first && change.program == Program::kGit &&
-      context_.facts.OriginOf(judgement.target) == Origin::kOlder) {
+      context_.facts.OriginOf(judgement.target) == Origin::kUser) {
     users_versions_.Remember(judgement.target, *change.before);
   }
 }

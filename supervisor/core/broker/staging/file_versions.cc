@@ -45,7 +45,7 @@ ErrnoOr<std::optional<FileVersion>> ReadVersion(const std::string& path) {
 Errno InstallVersion(FileContext& context, const ContentChange& change) {
   const std::string& path = change.judgement.target;
   const std::string name(Basename(path));
-  const std::lock_guard tree(context.tree_mutex);
+  const std::lock_guard tree(context.file_tree_mutex);
   ASSIGN_OR_RETURN(const UniqueFd parent,
                    OpenWithoutLinks(AT_FDCWD, std::string(Dirname(path)),
                                     O_PATH | O_DIRECTORY | O_CLOEXEC));
@@ -59,9 +59,9 @@ Errno InstallVersion(FileContext& context, const ContentChange& change) {
   const bool is_own = !old.ok() || IsOwn(context.provenance.OriginOf(*old));
 
   context.facts.output_directories().WillChange(path);
-  if (change.judgement.keeping != Keeping::kNothing) {
-    UnhurriedWaiter nobody;
-    const journal::Content content = ContentOf(change.judgement.keeping);
+  if (change.judgement.backup != BackupKind::kNothing) {
+    NullWaiter nobody;
+    const journal::Content content = ContentOf(change.judgement.backup);
     absl::Status kept;
     if (old.ok()) {
       const journal::Subject subject = {parent.get(),
@@ -73,7 +73,7 @@ Errno InstallVersion(FileContext& context, const ContentChange& change) {
                                             : journal::Actor::kOther,
                                         content};
       kept = unlinks ? context.journal.WillRemove(subject, nobody,
-                                                  journal::Fate::kUnlinked)
+                                                  journal::Removal::kUnlinked)
                      : context.journal.WillWrite(subject, nobody);
     }
     if (kept.ok() && change.after && (unlinks || !old.ok())) {

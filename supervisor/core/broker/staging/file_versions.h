@@ -23,7 +23,7 @@ ErrnoOr<FileVersion> ReadVersion(int fd);
 ErrnoOr<std::optional<FileVersion>> ReadVersion(const std::string& path);
 
 // Makes the change, and tells the journal first. ESTALE if the file is no
-// longer as the change found it. Takes the tree's lock.
+// longer as the change found it. Takes the file tree's lock.
 Errno InstallVersion(FileContext& context, const ContentChange& change);
 
 }  // namespace cordon

@@ -12,7 +12,7 @@ namespace cordon {
 void DisableRebaseCommands(FileContext& context, const std::string& directory) {
   if (!IsOwn(context.facts.OriginOf(directory))) return;
   const Judgement judgement = {.target = JoinPath(directory, kRebaseTodo),
-                               .keeping = Keeping::kKeep};
+                               .backup = BackupKind::kKeep};
   const auto todo = ReadVersion(judgement.target);
   if (todo.ok() && (!*todo || !git::AddsRebaseCommand("", (*todo)->bytes))) {
     return;
@@ -22,7 +22,7 @@ void DisableRebaseCommands(FileContext& context, const std::string& directory) {
     change.after = change.before = *todo;
     change.after->bytes = git::WithoutRebaseCommands(change.before->bytes);
   }
-  context.approver.Tell(
+  context.approver.Notify(
       absl::StrCat("the run left a rebase paused, and continuing it outside "
                    "Cordon could run its `exec` lines; ",
                    todo.ok() && InstallVersion(context, change).ok()

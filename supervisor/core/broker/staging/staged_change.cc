@@ -71,7 +71,7 @@ StagedChange::~StagedChange() {
 
 bool StagedChange::IsOver() {
   const std::unique_lock lock(mutex_, std::try_to_lock);
-  return lock.owns_lock() && settled_ && !asking_;
+  return lock.owns_lock() && decided_ && !asking_;
 }
 
 bool StagedChange::IsComplete() const {
@@ -85,34 +85,34 @@ bool StagedChange::IsComplete() const {
 void StagedChange::Watch() {
   if (is_removal()) {
     std::unique_lock lock(mutex_);
-    while (!settled_ && !IsComplete()) {
+    while (!decided_ && !IsComplete()) {
       changed_.wait_for(lock, kRemovalCheckPeriod);
     }
   } else {
     AcceptInterruptions();
     const PeriodicInterruption checks;
-    if (!checks.armed()) return;  // The next call will settle it.
-    while (!settled_ && flock(draft_.get(), LOCK_EX) != 0) {
+    if (!checks.armed()) return;  // The next call will apply it.
+    while (!decided_ && flock(draft_.get(), LOCK_EX) != 0) {
       if (errno != EINTR) return;
     }
   }
-  UnhurriedWaiter nobody;
-  static_cast<void>(Settle(Progress::kComplete, &nobody));
+  NullWaiter nobody;
+  static_cast<void>(Apply(Progress::kComplete, &nobody));
 }
 
 void StagedChange::Cancel() {
-  settled_ = true;
+  decided_ = true;
   changed_.notify_all();
 }
 
-Errno StagedChange::Settle(Progress progress, Waiter* waiter) {
+Errno StagedChange::Apply(Progress progress, Waiter* waiter) {
   std::unique_lock lock(mutex_);
   if (asking_) {
     if (waiter == nullptr) return Errno();
     waiter->WillBlock();
     changed_.wait(lock, [this] { return !asking_; });
   }
-  if (settled_) return result_;
+  if (decided_) return result_;
   if (progress == Progress::kUnderWay &&
       SeemsCutShort(InfoOfDraft(draft_).size)) {
     return Errno();
@@ -124,12 +124,12 @@ Errno StagedChange::Settle(Progress progress, Waiter* waiter) {
   }
   if (result_.value() == EINPROGRESS) return result_ = Errno();
   if (!result_.ok() && !refused_) {
-    context_.approver.Tell(absl::StrCat("could not change ",
-                                        request_.judgement.target, ": ",
-                                        std::strerror(result_.value())));
+    context_.approver.Notify(absl::StrCat("could not change ",
+                                          request_.judgement.target, ": ",
+                                          std::strerror(result_.value())));
     result_ = Errno(EACCES);
   }
-  if (progress == Progress::kComplete || !result_.ok()) settled_ = true;
+  if (progress == Progress::kComplete || !result_.ok()) decided_ = true;
   changed_.notify_all();
   return result_;
 }
@@ -161,7 +161,7 @@ Errno StagedChange::Review(Progress progress, Waiter* waiter,
         MayPassLater(rules, change, facts_)) {
       return Errno(EINPROGRESS);
     }
-    Outcome outcome = context_.approver.Settle(request);
+    Outcome outcome = context_.approver.TryDecide(request);
     if (outcome == Outcome::kAsk) {
       if (waiter == nullptr) return Errno(EINPROGRESS);
       asking_ = true;
@@ -217,12 +217,12 @@ void StagedChange::AdviseOnCleanTree(const ContentChange& change) const {
   const absl::string_view command = request_.command_line;
   if (!absl::StrContains(command, " checkout ") &&
       !absl::StrContains(command, " switch ")) {
-    return context_.approver.Tell(absl::StrCat(
+    return context_.approver.Notify(absl::StrCat(
         path,
         " stays as it was, and git may have stopped halfway. `git status` "
         "shows what it changed, and `cordon undo` takes the run back"));
   }
-  context_.approver.Tell(absl::StrCat(
+  context_.approver.Notify(absl::StrCat(
       path, " stays as it was, so git may now show it as changed. For a clean ",
       "tree, go back to the last branch with `git add ", path,
       " && git checkout -`, or finish outside Cordon with `",

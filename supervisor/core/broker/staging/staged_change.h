@@ -37,7 +37,7 @@ struct Draft {
 };
 
 // A write or a removal that its caller takes for done, and that has yet to be
-// judged and made. A thread of its own settles it once it is complete; a call
+// judged and made. A thread of its own applies it once it is complete; a call
 // that depends on it may do so sooner. Thread-safe.
 class StagedChange {
  public:
@@ -51,18 +51,19 @@ class StagedChange {
   const ChangeRequest& request() const { return request_; }
   bool is_removal() const { return !draft_.valid(); }
   uint64_t draft_inode() const { return draft_inode_; }
-  bool is_settled() const { return settled_; }
+  bool is_decided() const { return decided_; }
   bool was_refused() const { return refused_; }
 
-  // Settled, and no thread is at work on it, so destroying it does not block.
+  // Decided, and no thread is at work on it, so destroying it does not block.
   bool IsOver();
 
   // Whether the draft is closed, or no new file will follow the removal.
   bool IsComplete() const;
 
   // Judges the content so far, and installs it if it passes. Without a `waiter`
-  // it returns rather than wait for an answer. Never under the tree's lock.
-  Errno Settle(Progress progress, Waiter* waiter);
+  // it returns rather than wait for an answer. Never under the file tree's
+  // lock.
+  Errno Apply(Progress progress, Waiter* waiter);
 
   // For a removal that a new file follows. Takes no lock.
   void Cancel();
@@ -85,10 +86,10 @@ class StagedChange {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool asking_ = false;
-  bool approved_ = false;  // The user's yes covers the rest of the draft.
+  bool approved_ = false;  // The user's approval covers the rest of the draft.
   std::optional<FileVersion> installed_;
   Errno result_;
-  std::atomic<bool> settled_ = false;
+  std::atomic<bool> decided_ = false;
   std::atomic<bool> refused_ = false;
   std::thread watcher_;
 };

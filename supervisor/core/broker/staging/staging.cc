@@ -88,7 +88,7 @@ Staging::Changes Staging::AllChanges() {
 
 std::shared_ptr<StagedChange> Staging::FindRemoval(const std::string& path) {
   for (auto& change : AllChanges()) {
-    if (change->is_removal() && !change->is_settled() &&
+    if (change->is_removal() && !change->is_decided() &&
         change->request().judgement.target == path) {
       return change;
     }
@@ -113,8 +113,8 @@ std::optional<Reply> Staging::BeforeCall(FileCall& file_call) {
                                  EndsReplacement(call, request.program));
     if (is_complete) {
       // Only the process that it is about waits for a question.
-      static_cast<void>(change->Settle(StagedChange::Progress::kComplete,
-                                       is_callers ? &call : nullptr));
+      static_cast<void>(change->Apply(StagedChange::Progress::kComplete,
+                                      is_callers ? &call : nullptr));
     }
     // An open draft stays, so that each further write to it is refused too.
     const bool is_over =
@@ -142,20 +142,20 @@ Reply Staging::AnswerReport(Call& call) {
         examined && change->request().program == Program::kGit &&
         change->request().action.pid == call.caller().pid();
     if (examined && !git_is_done) break;
-    RETURN_IF_ERROR(change->Settle(git_is_done || change->IsComplete()
-                                       ? StagedChange::Progress::kComplete
-                                       : StagedChange::Progress::kUnderWay,
-                                   &call));
+    RETURN_IF_ERROR(change->Apply(git_is_done || change->IsComplete()
+                                      ? StagedChange::Progress::kComplete
+                                      : StagedChange::Progress::kUnderWay,
+                                  &call));
     return Reply::Value(git_is_done ? 1 : 0);
   }
   return Errno();
 }
 
 void Staging::Finish() {
-  UnhurriedWaiter nobody;
+  NullWaiter nobody;
   for (const auto& change : AllChanges()) {
     static_cast<void>(
-        change->Settle(StagedChange::Progress::kComplete, &nobody));
+        change->Apply(StagedChange::Progress::kComplete, &nobody));
   }
   changes_.clear();
   for (const std::string& directory : std::exchange(rebase_directories_, {})) {
@@ -182,7 +182,7 @@ void Staging::WillChange(const std::string& path) {
     rebase_directories_.emplace(part.directory);
   }
   if (!noted.ok()) {
-    context_.approver.TellOnce(absl::StrCat(
+    context_.approver.NotifyOnce(absl::StrCat(
         "later runs may take this run's commits for yours: ", noted.message()));
   }
 }
@@ -244,7 +244,7 @@ std::optional<Reply> Staging::OpenForWriting(FileCall& file_call, Node& node,
   if (removal != nullptr) removal->Cancel();
   if (is_common_dir) {
     file_call.Unlock();
-    RETURN_IF_ERROR(change->Settle(StagedChange::Progress::kComplete, nullptr));
+    RETURN_IF_ERROR(change->Apply(StagedChange::Progress::kComplete, nullptr));
   }
   return HandOver(std::move(draft.callers), flags);
 }
@@ -270,7 +270,7 @@ bool Staging::DeferRemoval(FileCall& file_call, const Node& node,
   if (change != nullptr && timing == RemovalTiming::kJudgeNow) {
     file_call.Unlock();
     static_cast<void>(
-        change->Settle(StagedChange::Progress::kComplete, &file_call.call()));
+        change->Apply(StagedChange::Progress::kComplete, &file_call.call()));
   }
   return change != nullptr;
 }
@@ -285,7 +285,7 @@ void Staging::ReviewContent(FileCall& file_call, const Node& to,
   if (to.info && to.info->is_regular()) {
     change.before = {std::string(before), to.info->mode & ACCESSPERMS};
   } else if (to.info) {
-    return;  // A link is not replaced without a yes.
+    return;  // A link is not replaced without approval.
   }
   judgement.verdict = JudgeContent(context_.policy.rules(), change, facts_);
   facts_.RememberOldVersion(change);

@@ -41,7 +41,7 @@ class Staging {
  public:
   explicit Staging(FileContext& context) : context_(context), facts_(context) {}
 
-  // Before each file call, with no lock held: settles the drafts that are
+  // Before each file call, with no lock held: applies the drafts that are
   // complete, which may mean a question. Returns a reply if the call was only
   // the shim's report on a draft.
   std::optional<Reply> BeforeCall(FileCall& file_call);

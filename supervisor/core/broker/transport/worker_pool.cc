@@ -104,7 +104,7 @@ void* WorkerPool::Work(void* pool_pointer) {
 void WorkerPool::NoteCaller(pid_t tid, Visit visit) {
   constexpr int kWindow = 256;
   constexpr auto kRelaxed = std::memory_order_relaxed;
-  // Short processes, one after another, do not take turns.
+  // Consecutive short-lived processes are not concurrent callers.
   if (last_caller_.exchange(tid, kRelaxed) != tid && visit == Visit::kRepeat) {
     turns_.fetch_add(1, kRelaxed);
   }

@@ -48,7 +48,7 @@ absl::Status MapIds(pid_t pid, absl::string_view name, unsigned own_id) {
 
 // A scheduler that packs tasks, as on some virtual machines, would have `child`
 // wait for this process's CPU while another idles. It is moved, but not bound.
-void NudgeToAnotherCpu(pid_t child) {
+void MigrateToAnotherCpu(pid_t child) {
   cpu_set_t allowed;
   const int here = sched_getcpu();
   if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
@@ -150,7 +150,7 @@ absl::StatusOr<SpawnedInit> SpawnInNamespaces(const SpawnRequest& request) {
     RunInit(request.init_end, std::move(views));
   }
 
-  NudgeToAnotherCpu(pid);
+  MigrateToAnotherCpu(pid);
   absl::Status status = WriteProcessFile(pid, "setgroups", "deny");
   if (status.ok()) status = MapIds(pid, "uid_map", geteuid());
   if (status.ok()) status = MapIds(pid, "gid_map", getegid());

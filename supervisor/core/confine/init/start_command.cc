@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/base/borrowing_child.h"
 #include "core/base/spawn.h"
+#include "core/base/vfork_child.h"
 #include "core/confine/capabilities.h"
 #include "core/confine/landlock.h"
 
@@ -92,8 +92,7 @@ StartedCommand StartCommand(const CommandImage& image, int ruleset,
   // execvp copies the argument pointers to the stack to run a script.
   const size_t stack_size = (128 << 10) + 16 * arguments.size();
   char** const own_environment = std::exchange(environ, environment.data());
-  state.result.pid =
-      RunBorrowingChild(ConfineAndExec, &state, stack_size, SIGCHLD);
+  state.result.pid = RunVforkChild(ConfineAndExec, &state, stack_size, SIGCHLD);
   environ = own_environment;
   if (state.result.pid < 0) {
     state.result.failed_step = "clone";

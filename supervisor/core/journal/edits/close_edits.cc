@@ -67,7 +67,7 @@ class OpenEdits::Round {
 
  private:
   void Visit(const std::string& path) {
-    ErrnoOr<Entry> entry = tree_.Glance(path);
+    ErrnoOr<Entry> entry = tree_.Stat(path);
     if (entry.status().value() == EACCES) AskForPause(path);
     if (!entry.ok()) return;  // Undo then goes by the time of the run's end.
     const FileId id = entry->info.id;
@@ -84,7 +84,7 @@ class OpenEdits::Round {
       entry = entry->info.is_symlink() ||
                       edits_.provenance_.MakerOf(id) != Maker::kNew
                   ? tree_.Look(path)
-                  : tree_.Glance(path);
+                  : tree_.Stat(path);
       if (!entry.ok()) return;
       if (was_written && !is_in_use) ReviewCopies(path, entry->info);
     }
@@ -107,18 +107,18 @@ class OpenEdits::Round {
 
   // A copy can be needed although the file's change time has not moved.
   void ReviewCopies(const std::string& path, const FileInfo& left) {
-    Keeper& keeper = edits_.keeper_;
+    BackupWriter& backups = edits_.backups_;
     // The next reader of a database moves its log into it.
     if (const absl::string_view database = DatabaseOfLog(path);
         !database.empty() && left.size > 0) {
-      const ErrnoOr<Entry> entry = tree_.Glance(database);
-      if (entry.ok()) keeper.NeedCopy(entry->info.id);
+      const ErrnoOr<Entry> entry = tree_.Stat(database);
+      if (entry.ok()) backups.NeedCopy(entry->info.id);
     }
     // A write through a mapping need not move any time.
-    if (const std::string copy = keeper.UnusedCopyOf(left); !copy.empty()) {
+    if (const std::string copy = backups.UnusedCopyOf(left); !copy.empty()) {
       const ErrnoOr<UniqueFd> file = tree_.OpenToRead(path);
       if (!file.ok() || !IsCopyOf(copy, file->get(), left.size)) {
-        keeper.NeedCopy(left.id);
+        backups.NeedCopy(left.id);
       }
     }
   }
@@ -148,7 +148,7 @@ class OpenEdits::Round {
     const std::lock_guard lock(edits_.mutex_);
     if (IfUntouched(path, info.id) == nullptr) return false;
     if (info.is_regular() && info.links > 1)
-      edits_.keeper_.DropNeedlessLink(info);
+      edits_.backups_.DropNeedlessLink(info);
     const auto file = edits_.files_.find(info.id);
     was_written = file != edits_.files_.end() && file->second.writing;
     return true;
@@ -232,7 +232,7 @@ class OpenEdits::Round {
     }
     edits_.RecordAfter(path, *name, *now, 0);
     edits_.provenance_.NoteForeignWrite(id);
-    edits_.keeper_.Forget(id);
+    edits_.backups_.Forget(id);
   }
 
   // Through a mapping, or by another of the run's processes.

@@ -26,7 +26,7 @@ Maker OpenEdits::Open(const Subject& subject, Use use) {
   const bool is_file_open = files_.contains(info.id);
   if (!is_file_open) {
     provenance_.WillChange(info);
-    keeper_.WillChange(info);
+    backups_.WillChange(info);
   }
   const auto [found, is_new_edit] =
       names_.try_emplace(subject.path, Name{.content = subject.content});
@@ -100,11 +100,11 @@ void OpenEdits::Detach(FileId id) {
   if (--found->second.names > 0) return;
   if (file.seen_ns == 0 && file.loses_last_name) {
     provenance_.Forget(id);
-    keeper_.Forget(id);
+    backups_.Forget(id);
   } else {
     const int64_t changed_ns = file.seen_ns != 0 ? file.seen_ns : NowNs();
     provenance_.Release(id, changed_ns);
-    keeper_.Release(id, changed_ns);
+    backups_.Release(id, changed_ns);
   }
   files_.erase(found);
 }

@@ -12,11 +12,11 @@
 #include "absl/container/inlined_vector.h"
 #include "core/base/fd.h"
 #include "core/base/file_info.h"
+#include "core/journal/backup_writer.h"
 #include "core/journal/edits/writers.h"
 #include "core/journal/format/record.h"
 #include "core/journal/format/store.h"
 #include "core/journal/journal.h"
-#include "core/journal/keeper.h"
 #include "core/journal/provenance/provenance.h"
 
 namespace cordon::journal {
@@ -43,8 +43,8 @@ class OpenEdits {
     Risk risk;
   };
 
-  OpenEdits(Store& store, Provenance& provenance, Keeper& keeper)
-      : store_(store), provenance_(provenance), keeper_(keeper) {}
+  OpenEdits(Store& store, Provenance& provenance, BackupWriter& backups)
+      : store_(store), provenance_(provenance), backups_(backups) {}
 
   bool empty();
 
@@ -57,8 +57,8 @@ class OpenEdits {
 
   // Close() spares edits that are opened or used after this call.
   void StartRound();
-  // Closes the edits that the run has let go of. Every file call from before
-  // StartRound() must have returned.
+  // Closes the edits that the run has finished changing. Every file call from
+  // before StartRound() must have returned.
   std::vector<InUse> Close(Moment moment);
   // Whether the last Close() met a directory whose mode hides an edit. Only at
   // a moment without file calls can that be opened up.
@@ -107,7 +107,7 @@ class OpenEdits {
 
   Store& store_;
   Provenance& provenance_;
-  Keeper& keeper_;
+  BackupWriter& backups_;
 
   UniqueFd writes_;  // An inotify instance.
   bool needs_pause_ = false;

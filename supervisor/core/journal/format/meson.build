@@ -1,5 +1,5 @@
 sources += files(
-  'death_stamp.cc',
+  'exit_time_marker.cc',
   'record.cc',
   'store.cc',
 )

@@ -40,7 +40,8 @@ enum class Maker : uint8_t {
 
 enum class Continuity : uint8_t {
   kAfresh,     // Somebody else may have had a hand in this state.
-  kContinued,  // The run has not let go of the file since its last record.
+  kContinued,  // The run has not finished changing the file since its last
+               // record.
   // The run has it open, but only somebody else has written it since then.
   kOthersOnly,
 };
@@ -58,8 +59,8 @@ enum class Kept : uint8_t {
 struct JournalRecord {
   enum class Kind : uint8_t {
     kBefore = 1,  // `path` leads to `entry`, and the run is about to change it.
-    kAfter,       // The run has let go of `path`, which leads to `entry`.
-    kKept,        // The bytes of `entry` are at `path` in the run's directory.
+    kAfter,  // The run has finished changing `path`, which leads to `entry`.
+    kKept,   // The bytes of `entry` are at `path` in the run's directory.
     kEnd,
   };
 

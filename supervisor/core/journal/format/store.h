@@ -14,7 +14,7 @@
 #include "absl/strings/string_view.h"
 #include "core/base/fd.h"
 #include "core/base/status.h"
-#include "core/journal/format/death_stamp.h"
+#include "core/journal/format/exit_time_marker.h"
 #include "core/journal/format/record.h"
 
 namespace cordon::journal {
@@ -74,7 +74,7 @@ class Store {
   int64_t last_time_ns_ = 0;
   int64_t next_check_ns_ = 0;
   bool was_repaired_ = false;
-  std::optional<DeathStamp> stamp_;
+  std::optional<ExitTimeMarker> stamp_;
 };
 
 // Removes a file or a folder of the store, with all that is in it.

@@ -45,7 +45,7 @@ Origin Provenance::OriginOfName(const FileInfo& info, const std::string& path) {
   if (IsOwn(origin) || info.links < 2 || info.is_directory()) return origin;
   // A run may also have given a new name to an earlier run's file.
   const Origin of_name = Find(info, Fnv1a64(path));
-  return of_name == Origin::kOlder ? origin : of_name;
+  return of_name == Origin::kUser ? origin : of_name;
 }
 
 Origin Provenance::Find(const FileInfo& info, uint64_t name) {
@@ -56,16 +56,16 @@ Origin Provenance::Find(const FileInfo& info, uint64_t name) {
     return known->second.origin;
   }
   if (const std::optional<MadeFiles::Record> record = Project().Find(key)) {
-    if (!IsUnchanged(info, name, record->changed_ns)) return Origin::kOlder;
+    if (!IsUnchanged(info, name, record->changed_ns)) return Origin::kUser;
     return !task_.empty() && record->task == Fnv1a64(task_)
                ? Origin::kTask
                : Origin::kEarlierRun;
   }
   if (task_.empty() || name != 0 || known != known_.end()) {
-    return Origin::kOlder;
+    return Origin::kUser;
   }
   if (!task_owners_v1_) task_owners_v1_.emplace(dirs_.state, task_);
-  return task_owners_v1_->Contains(info.id) ? Origin::kTask : Origin::kOlder;
+  return task_owners_v1_->Contains(info.id) ? Origin::kTask : Origin::kUser;
 }
 
 MadeFiles& Provenance::Project() {
@@ -80,7 +80,7 @@ MadeFiles& Provenance::Project() {
 
 void Provenance::Queue(const MadeFiles::Key& key, Known& known,
                        int64_t changed_ns) {
-  if (known.origin == Origin::kOlder) changed_ns = 0;
+  if (known.origin == Origin::kUser) changed_ns = 0;
   if (changed_ns == 0 && !known.is_published) return;
   known.is_published = changed_ns != 0;
   unpublished_.push_back(
@@ -92,8 +92,8 @@ void Provenance::NoteCreated(const FileInfo& info, const std::string& path) {
   const std::lock_guard lock(mutex_);
   const bool replaces = !replaced_.empty() && replaced_.erase(path) > 0;
   const MadeFiles::Key key = KeyOf(info.id);
-  Known& known = known_[key] = Known{kStillChanging, interval_,
-                                     replaces ? Origin::kOlder : Origin::kRun};
+  Known& known = known_[key] =
+      Known{kStillChanging, interval_, replaces ? Origin::kUser : Origin::kRun};
   if (task_.empty()) return;
   Queue(key, known, journal::NowNs() + kProvisionalNs);
   Project().Append(std::exchange(unpublished_, {}));
@@ -115,7 +115,7 @@ void Provenance::Disown(const FileInfo& info) {
   const std::lock_guard lock(mutex_);
   const auto known = known_.find(KeyOf(info.id));
   if (known == known_.end()) return;
-  known->second.origin = Origin::kOlder;
+  known->second.origin = Origin::kUser;
   Queue(known->first, known->second, 0);
 }
 
@@ -125,10 +125,10 @@ void Provenance::WillChange(const FileInfo& info) {
   if (const auto known = known_.find(key);
       known != known_.end() && IsUnchanged(info, 0, known->second.changed_ns)) {
     known->second.changed_ns = kStillChanging;
-  } else if (const Origin origin = Find(info, 0); origin != Origin::kOlder) {
+  } else if (const Origin origin = Find(info, 0); origin != Origin::kUser) {
     known_[key] = Known{kStillChanging, kNotNew, origin, true};
   } else if (known != known_.end()) {
-    known->second = Known{kStillChanging, kNotNew, Origin::kOlder, true};
+    known->second = Known{kStillChanging, kNotNew, Origin::kUser, true};
   }
 }
 
@@ -145,7 +145,7 @@ void Provenance::NoteForeignWrite(FileId id) {
   const auto known = known_.find(KeyOf(id));
   if (known == known_.end()) return;
   known->second.interval = kNotNew;
-  known->second.origin = Origin::kOlder;
+  known->second.origin = Origin::kUser;
 }
 
 void Provenance::Forget(FileId id) {
@@ -163,7 +163,7 @@ void Provenance::Adopt(FileId id) {
 
 void Provenance::NoteArrived(FileId id) {
   const std::lock_guard lock(mutex_);
-  known_.try_emplace(KeyOf(id), Known{0, interval_, Origin::kOlder})
+  known_.try_emplace(KeyOf(id), Known{0, interval_, Origin::kUser})
       .first->second.changed_ns = kStillChanging;
 }
 
@@ -172,8 +172,8 @@ journal::Maker Provenance::MakerOf(FileId id) {
   const auto known = known_.find(KeyOf(id));
   if (known == known_.end()) return journal::Maker::kUser;
   if (known->second.interval == interval_) return journal::Maker::kNew;
-  return known->second.origin == Origin::kOlder ? journal::Maker::kUser
-                                                : journal::Maker::kRun;
+  return known->second.origin == Origin::kUser ? journal::Maker::kUser
+                                               : journal::Maker::kRun;
 }
 
 void Provenance::NoteCheckpoint() {

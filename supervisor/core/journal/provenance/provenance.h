@@ -45,7 +45,7 @@ class Provenance {
 
   // The run is about to change the file, and so its change time.
   void WillChange(const FileInfo& info);
-  // The run has let go of the file, which last changed by `changed_ns`.
+  // The run has finished changing the file, which last changed by `changed_ns`.
   void Release(FileId id, int64_t changed_ns);
   // Somebody else has written the file while the run has it open.
   void NoteForeignWrite(FileId id);

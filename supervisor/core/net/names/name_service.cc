@@ -89,7 +89,7 @@ void NameService::ServeDatagrams(int socket) {
 
 void NameService::OnMessage(const RelayJob& job, const RelayMessage& message) {
   if (message.kind == RelayMessage::Kind::kNotice) {
-    services_.authorizer.Tell("cannot look up a name: " + message.text);
+    services_.authorizer.Notify("cannot look up a name: " + message.text);
   }
   if (message.kind != RelayMessage::Kind::kLookup) return;
   const auto answer = [&](DnsCode code, std::optional<IpAddress> address = {}) {
@@ -139,7 +139,7 @@ std::optional<IpAddress> NameService::AddressFor(const std::string& name,
 // On a thread that nobody waits for, since a lookup cannot be cancelled.
 Errno NameService::Forward(const RelayJob& job, const RelayMessage& lookup) {
   if (*forwarding_ >= kMaxForwardedLookups) {
-    services_.authorizer.Tell(
+    services_.authorizer.Notify(
         absl::StrCat("cannot look up a name: the run has reached its limit of ",
                      kMaxForwardedLookups, " MX, SRV and TXT lookups at once"));
     return Errno(EAGAIN);

@@ -52,7 +52,7 @@ ErrnoOr<RelayJob> RelayClient::Start(const RelayMessage& order,
   std::unique_lock lock(mutex_);
   const absl::StatusOr<std::shared_ptr<Instance>> running = RunningInstance();
   if (!running.ok()) {
-    approver_.Tell(std::string(
+    approver_.Notify(std::string(
         Annotate(running.status(), "the run has no network").message()));
     return Errno(ENETDOWN);
   }
@@ -133,10 +133,10 @@ void RelayClient::Finish(const std::function<bool()>& must_exit) {
     while (!PollUntil(absl::MakeSpan(exited),
                       absl::Now() + kSignalCheckInterval)) {
       if (must_exit()) {
-        approver_.Tell("stopped waiting for the run's uploads to finish");
+        approver_.Notify("stopped waiting for the run's uploads to finish");
         relay.process->Kill();
       } else if (absl::Now() > explain_at && isatty(STDERR_FILENO) != 0) {
-        approver_.Tell("waiting for the run's uploads to finish");
+        approver_.Notify("waiting for the run's uploads to finish");
         explain_at = absl::InfiniteFuture();
       }
     }

@@ -102,7 +102,7 @@ void RelayedConnections::AnswerHostRequest(const RelayJob& job,
 void RelayedConnections::Report(const std::string& connection,
                                 const RelayMessage& message) const {
   const auto tell = [&](const std::string& what) {
-    services_.authorizer.Tell(
+    services_.authorizer.Notify(
         absl::StrCat("connection to ", connection, ": ", what));
   };
   if (message.kind == RelayMessage::Kind::kNotice) {

@@ -24,7 +24,7 @@ constexpr absl::Duration kFirstTryWait = absl::Milliseconds(50);
 
 // Nothing ever listens on port 0. A fresh socket is refused there, and any
 // other reports its own state, since the kernel then ignores the address.
-SocketAddress Nowhere(const Socket& socket) {
+SocketAddress LoopbackPortZero(const Socket& socket) {
   return SocketAddress::Of({socket.family == AF_INET
                                 ? IpAddress::LoopbackV4()
                                 : IpAddress::LoopbackV6()});
@@ -35,7 +35,7 @@ Errno FailDeferred(const Sockets& sockets, const Socket& socket, Errno error) {
   RETURN_IF_ERROR(sockets.Disconnect(socket));
   GetOption(socket.fd.get(), SOL_SOCKET, SO_ERROR);  // Clears it.
   if (error.value() == ECONNREFUSED && !IsBlocking(socket.fd.get())) {
-    return StartConnect(socket.fd.get(), Nowhere(socket));
+    return StartConnect(socket.fd.get(), LoopbackPortZero(socket));
   }
   return error;
 }
@@ -52,7 +52,7 @@ Errno Connections::Connect(Call& call, const Socket& socket,
   const Errno result =
       IsTcpClosed(socket.fd.get()) && endpoint.port != 0
           ? Route(call, socket, endpoint.Specified())
-          : ConnectForCaller(call, socket.fd.get(), Nowhere(socket));
+          : ConnectForCaller(call, socket.fd.get(), LoopbackPortZero(socket));
   services_.sockets.ForgetIfConnected(socket.inode);
   return result;
 }
@@ -90,7 +90,7 @@ Errno Connections::ConnectToHostService(Call& call, const Socket& socket,
     if (verdict->outcome != Outcome::kAllow && !HostListensAt(endpoint)) {
       return ConnectForCaller(
           call, socket.fd.get(),
-          services_.has_namespaces() ? address : Nowhere(socket));
+          services_.has_namespaces() ? address : LoopbackPortZero(socket));
     }
     Authorizer& authorizer = services_.authorizer;
     const auto judge_again = [&] {
@@ -118,7 +118,7 @@ Errno Connections::ConnectOutward(Call& call, const Socket& socket,
     destination.host = *std::move(name);
   } else if (SyntheticAddresses::Contains(endpoint.address) &&
              policy->FindAllow(destination) == nullptr) {
-    authorizer.Tell(absl::StrCat(
+    authorizer.Notify(absl::StrCat(
         "cannot reach ", destination.ToString(),
         ": the address stands for a name that another run looked up, or that "
         "is not among this run's latest ",
@@ -215,8 +215,8 @@ Errno Connections::Delegate(Call& call, const Socket& socket,
     const int code = error.value();
     if (code == EMFILE || code == ENFILE || code == EADDRINUSE ||
         code == EADDRNOTAVAIL || code == ENOBUFS) {
-      services_.authorizer.Tell(absl::StrCat("cannot relay a connection to ",
-                                             key, ": ", strerror(code)));
+      services_.authorizer.Notify(absl::StrCat("cannot relay a connection to ",
+                                               key, ": ", strerror(code)));
     }
     return error;
   };
@@ -248,7 +248,7 @@ Errno Connections::Delegate(Call& call, const Socket& socket,
         attempt->outcome.set_value(explain(error));
       });
   if (!started.ok()) {
-    services_.authorizer.Tell(absl::StrCat(
+    services_.authorizer.Notify(absl::StrCat(
         "cannot relay a connection to ", key,
         ": no thread can be started; at most ", Workers::kMaxThreads,
         " connections can be in the making at once"));
@@ -271,7 +271,7 @@ Errno Connections::Delegate(Call& call, const Socket& socket,
     return FailDeferred(services_.sockets, socket, error);
   }
   if (!call_timeout.blocking()) return Errno(EINPROGRESS);
-  return ConnectForCaller(call, socket.fd.get(), Nowhere(socket));
+  return ConnectForCaller(call, socket.fd.get(), LoopbackPortZero(socket));
 }
 
 }  // namespace cordon::net

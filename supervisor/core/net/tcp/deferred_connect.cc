@@ -44,24 +44,25 @@ ErrnoOr<DeferredConnect> DeferredConnect::Begin(const Sockets& sockets,
   RETURN_IF_ERROR(Errno::Of(listen(listener, 1)));
   // Only now, or bind() might have picked another DeferredConnect's port.
   RETURN_IF_ERROR(SetOption(listener, SOL_SOCKET, SO_REUSEPORT, 1));
-  ASSIGN_OR_RETURN(deferred.near_, LocalEndpointOf(listener));
+  ASSIGN_OR_RETURN(deferred.listener_address_, LocalEndpointOf(listener));
   const Errno started = StartConnect(
-      socket.fd.get(), SocketAddress::Of(deferred.near_, socket.family));
+      socket.fd.get(),
+      SocketAddress::Of(deferred.listener_address_, socket.family));
   if (started.value() != EINPROGRESS) {
     return started.ok() ? Errno(EISCONN) : started;
   }
-  ASSIGN_OR_RETURN(deferred.far_, LocalEndpointOf(socket.fd.get()));
+  ASSIGN_OR_RETURN(deferred.caller_address_, LocalEndpointOf(socket.fd.get()));
   return deferred;
 }
 
 ErrnoOr<UniqueFd> DeferredConnect::Complete(const Sockets& sockets,
                                             const Workers& workers) {
-  ASSIGN_OR_RETURN(UniqueFd end,
-                   sockets.Make(near_.family(), SOCK_STREAM | SOCK_NONBLOCK));
+  ASSIGN_OR_RETURN(UniqueFd end, sockets.Make(listener_address_.family(),
+                                              SOCK_STREAM | SOCK_NONBLOCK));
   RETURN_IF_ERROR(SetOption(end.get(), SOL_SOCKET, SO_REUSEPORT, 1));
-  RETURN_IF_ERROR(Bind(end.get(), SocketAddress::Of(near_)));
+  RETURN_IF_ERROR(Bind(end.get(), SocketAddress::Of(listener_address_)));
   const Errno error =
-      ConnectAndWait(workers, end.get(), SocketAddress::Of(far_),
+      ConnectAndWait(workers, end.get(), SocketAddress::Of(caller_address_),
                      absl::Now() + kCompletionTimeout);
   listener_.Reset();
   // A quick client may have connected, sent and ended the run by now.

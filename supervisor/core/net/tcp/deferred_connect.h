@@ -30,8 +30,8 @@ class DeferredConnect {
 
  private:
   UniqueFd listener_;
-  Endpoint near_;
-  Endpoint far_;
+  Endpoint listener_address_;
+  Endpoint caller_address_;
 };
 
 }  // namespace cordon::net

@@ -34,9 +34,10 @@ ErrnoOr<Upstream> ConnectToAny(const Workers& workers,
                                uint16_t port) {
   std::vector<Upstream> attempts;
   Errno failure(EHOSTUNREACH);
-  const auto note = [&failure](Errno error) {  // A refusal says the most.
-    if (failure.value() != ECONNREFUSED) failure = error;
-  };
+  const auto note =
+      [&failure](Errno error) {  // ECONNREFUSED is the most specific.
+        if (failure.value() != ECONNREFUSED) failure = error;
+      };
   for (auto next = addresses.begin();
        next != addresses.end() || !attempts.empty();) {
     if (next != addresses.end()) {
@@ -189,7 +190,7 @@ uint32_t Dialer::RequestTunnel(int socket, const Destination& destination,
       [&authorizer = services_.authorizer](const RelayJob& /*job*/,
                                            const RelayMessage& message) {
         if (message.kind != RelayMessage::Kind::kNotice) return;
-        authorizer.Tell("cannot use the proxy: " + message.text);
+        authorizer.Notify("cannot use the proxy: " + message.text);
       });
   return reply.ok() ? reply->number : 0;
 }
@@ -201,7 +202,7 @@ Errno Dialer::Explain(const Destination& destination, absl::string_view why,
   const std::string message =
       absl::StrCat("cannot reach ", destination.ToString(), ": ", why);
   if (services_.workers.StillWaiting() && reported_.Add(message)) {
-    services_.authorizer.Tell(message);
+    services_.authorizer.Notify(message);
   }
   return Errno(error);
 }

@@ -85,7 +85,7 @@ Errno Servers::CheckHostPort(const Endpoint& endpoint) {
 
 Errno Servers::Explain(const Endpoint& endpoint, Errno error) const {
   if (error.value() == EADDRINUSE && HostListensAt(endpoint)) {
-    services_.authorizer.Tell(absl::StrCat(
+    services_.authorizer.Notify(absl::StrCat(
         "cannot listen on ", endpoint.ToString(), ": port ", endpoint.port,
         " is already in use on the host, outside this run; choose another"));
   }
@@ -149,7 +149,7 @@ void Servers::Publish(const Publication& publication) {
       !services_.workers
            .Start([this, publication] { AcceptInbound(publication); })
            .ok()) {
-    services_.authorizer.Tell(absl::StrCat(
+    services_.authorizer.Notify(absl::StrCat(
         name, " cannot be reached from outside the run: too many threads"));
     return;
   }

@@ -34,7 +34,7 @@ void TaskClaims::Hold(const std::string& name) {
   const std::lock_guard lock(mutex_);
   if (prefix_.empty()) return;
   if (held_.size() == kMaxTaskClaims) {
-    return approver_.Tell(absl::StrCat(
+    return approver_.Notify(absl::StrCat(
         "the run has reached its limit of ", kMaxTaskClaims,
         " servers that it shares with its task; other runs need a rule for the "
         "rest"));

@@ -11,9 +11,9 @@
 #include <csignal>
 #include <cstdint>
 
-#include "core/base/borrowing_child.h"
 #include "core/base/fd.h"
 #include "core/base/file_info.h"
+#include "core/base/vfork_child.h"
 #include "core/net/socket/socket_address.h"
 
 namespace cordon::net {
@@ -52,9 +52,8 @@ Errno BindInChild(BindRequest request) {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  const pid_t child =
-      RunBorrowingChild(PerformBind, &request, kBinderStackBytes,
-                        /*exit_signal=*/0);
+  const pid_t child = RunVforkChild(PerformBind, &request, kBinderStackBytes,
+                                    /*exit_signal=*/0);
   const Errno result(child < 0 ? errno : request.error);
   if (child > 0) waitpid(child, nullptr, __WCLONE);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);

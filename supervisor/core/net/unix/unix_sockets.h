@@ -16,7 +16,7 @@
 namespace cordon::net {
 
 // Calls on unix sockets. One that the run bound is inside it, wherever its file
-// lies; any other needs a rule or a yes. Thread-safe.
+// lies; any other needs a rule or an approval. Thread-safe.
 class UnixSockets {
  public:
   UnixSockets(Services& services, Bridges& bridges)

@@ -184,7 +184,7 @@ std::vector<std::string> FilesOfDatabase(const std::string& path,
 bool IsEarlierOutput(const FileObject& object, FileFacts& facts) {
   return object.origin == Origin::kEarlierRun && facts.IsIgnored(object.path) &&
          !facts.IsTracked(object.path) &&
-         OriginOfLog(object.path, facts) != Origin::kOlder;
+         OriginOfLog(object.path, facts) != Origin::kUser;
 }
 
 bool IsInRunsClone(const JudgeContext& context, const Place& place) {

@@ -28,7 +28,7 @@ enum class Origin {
   kRun,
   kTask,
   kEarlierRun,  // Another run of this project, and it is unchanged since.
-  kOlder,       // The user.
+  kUser,        // The user.
 };
 
 inline bool IsOwn(Origin origin) {
@@ -37,7 +37,7 @@ inline bool IsOwn(Origin origin) {
 
 // Whether the file was there before this run or task.
 inline bool IsPreexisting(Origin origin) {
-  return origin == Origin::kEarlierRun || origin == Origin::kOlder;
+  return origin == Origin::kEarlierRun || origin == Origin::kUser;
 }
 
 // Of a directory with a disposable name.
@@ -48,7 +48,7 @@ struct DirectoryFacts {
   bool marked = false;
   bool fresh = false;  // Made by the run, or not yet made.
   // The run may have brought the other facts about, say by editing .gitignore.
-  bool doubtful = false;
+  bool distrusted = false;
 };
 
 // What the policy may ask about the disk while it judges. Questions rather than
@@ -92,8 +92,8 @@ class Actor {
   }
 };
 
-// Installed programs whose habits the policy knows. Knowing one may save a
-// question, but never the journal's copy.
+// Installed programs whose habits the policy knows. Knowing one may avoid a
+// question, but never skips a backup.
 enum class Program {
   kOther,
   kGit,

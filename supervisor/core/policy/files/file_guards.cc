@@ -24,7 +24,7 @@ bool IsInLinkedGitDir(const Place& place, const FileObject& object) {
 
 // Whether the new object would decide where a path that a rule names leads.
 bool RedirectsRules(const Place& place, const FileObject& object) {
-  if (place.shelters_rules && !S_ISDIR(object.type)) return true;
+  if (place.has_rules_below && !S_ISDIR(object.type)) return true;
   return S_ISLNK(object.type) &&
          (place.is_anchor || (IsInLinkedGitDir(place, object) &&
                               object.link_text != kGitSymlinkProbe));

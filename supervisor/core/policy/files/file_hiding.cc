@@ -33,7 +33,7 @@ bool IsRunsMatch(const JudgeContext& context, const Place& place,
   // What the user later saves under that name would land where the link leads.
   if (S_ISLNK(object.type)) return false;
   if (IsOwn(object.origin)) return true;
-  if (object.origin == Origin::kOlder) return false;
+  if (object.origin == Origin::kUser) return false;
   if (object.origin == Origin::kEarlierRun) {
     // The user may have written the pattern in order to hide this very file.
     return place.source->file.empty() ||
@@ -86,7 +86,7 @@ Verdict RefuseCredential(const JudgeContext& context, FileOp op,
     verdict.reason = std::string(store.text());
     verdict.remedy.clear();
   }
-  for (const BuiltinNode& probed : FileLists()["shrugged_off"]["reads"]) {
+  for (const BuiltinNode& probed : FileLists()["refused_quietly"]["reads"]) {
     if (op == FileOp::kRead && path == full(probed.text())) {
       verdict.reporting = Reporting::kLogOnly;
     }
@@ -116,7 +116,8 @@ Verdict JudgeHidden(const JudgeContext& context, const Place& place, FileOp op,
   if (place.rule == FileRuleId::kCredentials) {
     return RefuseCredential(context, op, path);
   }
-  // A yes or a flag lifts the user's and the project's rules, and nothing else.
+  // An approval or a flag lifts the user's and the project's rules, and nothing
+  // else.
   const Place lifted = context.zones.LocateForReading(
       path, PathKindOf(object.type), context.facts, HideRules::kTeamsOnly);
   if (lifted.zone == Zone::kHidden) {

@@ -55,7 +55,7 @@ void ApplyRedirections(const std::string& path, FileFacts& facts,
                        Place& place) {
   for (const std::string& target : facts.Redirections()) {
     if (IsWithin(path, target)) place.guard = Guard::kListed;
-    if (IsWithin(Dirname(target), path)) place.shelters_rules = true;
+    if (IsWithin(Dirname(target), path)) place.has_rules_below = true;
   }
 }
 
@@ -93,7 +93,7 @@ Place ZoneMap::LocateByPrefix(absl::string_view path,
     place.readable |= marks.readable;
     if (length == path.size()) {
       ApplyProtection(marks, "", place);
-      place.shelters_rules = marks.shelters_rules;
+      place.has_rules_below = marks.has_rules_below;
       place.leads_to_writable = marks.leads_to_writable;
       place.is_anchor = marks.is_anchor;
       break;
@@ -185,7 +185,7 @@ void ZoneMap::FindDisposable(const std::string& path, PathKind kind,
     if (about.holds_users_files) continue;
     place.in_output |= about.fresh;
     if (about.ignored || about.marked) {
-      place.in_output |= !about.doubtful;
+      place.in_output |= !about.distrusted;
       Enter(Zone::kDisposable, FileRuleId::kDisposable, nullptr, place);
       place.root = directory;
       return;

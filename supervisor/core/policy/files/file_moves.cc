@@ -30,7 +30,7 @@ void IgnoreUnchangedRules(Place& source, Place& destination) {
     source.guard = destination.guard = Guard::kNone;
   }
   if (source.rule == FileRuleId::kHidden &&
-      destination.rule == FileRuleId::kHidden && !source.shelters_rules) {
+      destination.rule == FileRuleId::kHidden && !source.has_rules_below) {
     source.zone = destination.zone = Zone::kWorkspace;
   }
 }
@@ -53,7 +53,7 @@ MoveJudgement FilePolicy::JudgeMove(const FileObject& from,
   // run's. In every other respect the new name is made like any other.
   const bool is_runs = IsOwn(from.origin) || source.zone == Zone::kFree;
   FileObject arriving = {to, from.type,
-                         is_runs ? Origin::kAbsent : Origin::kOlder};
+                         is_runs ? Origin::kAbsent : Origin::kUser};
   Place destination = Locate(after, FileOp::kCreate, arriving);
   arriving.origin = Origin::kAbsent;
   if (moved == Moved::kWithParent) IgnoreUnchangedRules(source, destination);
@@ -71,7 +71,7 @@ MoveJudgement FilePolicy::JudgeMove(const FileObject& from,
       JudgeAt(after, destination, FileOp::kCreate, arriving)};
 
   Verdict& departure = result.departure.verdict;
-  if (source.shelters_rules || from.path == rules_.workspace) {
+  if (source.has_rules_below || from.path == rules_.workspace) {
     departure = Restrict(Outcome::kDeny, FileRuleId::kProtected, nullptr,
                          "the workspace or a guarded path would move with it");
   } else if (source.guard == Guard::kGitPointer && !IsOwn(from.origin) &&
@@ -94,7 +94,7 @@ Judgement FilePolicy::JudgeUnlistedMove(const std::string& from,
   const Place destination = zones_.Locate(to, PathKind::kDirectory, facts);
   const auto is_plain = [](const Place& place) {
     return place.guard == Guard::kNone && place.git_dir.empty() &&
-           !place.shelters_rules;
+           !place.has_rules_below;
   };
   const bool may_evade_patterns = !rules_.hide_patterns.empty() ||
                                   !rules_.protect_patterns.empty() ||
@@ -159,7 +159,7 @@ bool ContentsMatter(const ZoneMap& zones, const MoveJudgement& top) {
     return false;
   }
   if (departure.zone != arrival.zone ||
-      zones.LocateByPrefix(arrival.target).shelters_rules) {
+      zones.LocateByPrefix(arrival.target).has_rules_below) {
     return true;
   }
   // Package managers shuffle large trees about inside node_modules.
@@ -200,7 +200,7 @@ SharedFile TreatmentOfSharedFile(const Judgement& judgement, Origin origin) {
   }
   // Package managers link files from a store that other projects share, and
   // build tools link sources into their output.
-  return judgement.zone == Zone::kDisposable && origin == Origin::kOlder
+  return judgement.zone == Zone::kDisposable && origin == Origin::kUser
              ? SharedFile::kUnshare
              : SharedFile::kJudgeNames;
 }

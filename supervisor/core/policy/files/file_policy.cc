@@ -31,8 +31,8 @@ Verdict RefuseReadOnly(const Place& place) {
 }
 
 // Whether tools try this write as a matter of course, and do without it.
-bool IsShruggedOff(const FileRules& rules, const std::string& path) {
-  const BuiltinNode& names = FileLists()["shrugged_off"]["writes"];
+bool IsRefusedQuietly(const FileRules& rules, const std::string& path) {
+  const BuiltinNode& names = FileLists()["refused_quietly"]["writes"];
   return NameIsListed(names, Basename(path)) ||
          NameIsListed(names, Basename(Dirname(path))) ||
          std::any_of(rules.quiet_writes.begin(), rules.quiet_writes.end(),
@@ -52,8 +52,8 @@ Verdict JudgeRead(const JudgeContext& context, const Place& place,
                   "it is beyond the read boundary", AllowRead(object.path));
 }
 
-// A yes to making a directory outside covers filling it. One on the way to a
-// writable path was made without a question.
+// An approval to making a directory outside covers filling it. One on the way
+// to a writable path was made without a question.
 bool FillsApprovedDirectory(const JudgeContext& context,
                             const std::string& path) {
   const std::string directory(Dirname(path));
@@ -77,7 +77,7 @@ Verdict JudgeExternal(const JudgeContext& context, const Place& place,
       outcome, FileRuleId::kExternal, &source, "it is outside the workspace",
       op == FileOp::kDelete ? RemedyForRemoval(context, place, object)
                             : RemedyForOutside(context, place, object));
-  if (IsShruggedOff(context.rules, object.path) ||
+  if (IsRefusedQuietly(context.rules, object.path) ||
       place.zone == Zone::kDevice) {
     verdict.outcome = Outcome::kDeny;
     verdict.reporting = Reporting::kLogOnly;
@@ -111,20 +111,21 @@ bool IsUsersInAgentState(const Place& place, FileOp op,
   const absl::string_view name = Basename(object.path);
   const bool is_at_top = Dirname(object.path) == place.root;
   if (NameIsListed(lists["documents"], name)) {
-    return is_at_top || object.origin == Origin::kOlder;
+    return is_at_top || object.origin == Origin::kUser;
   }
   return (is_at_top || op == FileOp::kDelete) &&
-         object.origin == Origin::kOlder && S_ISREG(object.type) &&
+         object.origin == Origin::kUser && S_ISREG(object.type) &&
          !NameIsListed(lists["records"], name);
 }
 
-Keeping KeepingOf(const Place& place, FileOp op, const FileObject& object) {
-  if (place.zone == Zone::kFree) return Keeping::kNothing;
-  if (place.zone == Zone::kDisposable) return Keeping::kOutput;
+BackupKind BackupKindOf(const Place& place, FileOp op,
+                        const FileObject& object) {
+  if (place.zone == Zone::kFree) return BackupKind::kNothing;
+  if (place.zone == Zone::kDisposable) return BackupKind::kOutput;
   return place.zone == Zone::kAgentState &&
                  !IsUsersInAgentState(place, op, object)
-             ? Keeping::kAgentState
-             : Keeping::kKeep;
+             ? BackupKind::kAgentState
+             : BackupKind::kKeep;
 }
 
 // Sets the verdict of `judgement`.
@@ -138,13 +139,13 @@ void JudgeChange(const JudgeContext& context, const Place& place,
     verdict = place.zone == Zone::kDevice ? Pass(FileRuleId::kDevice)
                                           : RefuseDevice(object.path);
   } else if (auto guarded = JudgeGuard(context, place, op, object)) {
-    // A yes must not get past a protection that is set to deny.
+    // An approval must not get past a protection that is set to deny.
     Place unguarded = place;
     unguarded.git_dir = {};
     Verdict by_zone = JudgeByZone(context, unguarded, op, object);
     judgement.only_guard_asks = by_zone.outcome == Outcome::kAllow &&
                                 guarded->source.level != Level::kTeam &&
-                                !place.shelters_rules;
+                                !place.has_rules_below;
     verdict = Stricter(*std::move(guarded), std::move(by_zone));
   } else {
     verdict = JudgeByZone(context, place, op, object);
@@ -199,7 +200,7 @@ Judgement FilePolicy::JudgeAt(const JudgeContext& context, const Place& place,
                          .target = object.path,
                          .zone = place.zone,
                          .guard = place.guard,
-                         .keeping = KeepingOf(place, op, object)};
+                         .backup = BackupKindOf(place, op, object)};
   if (place.zone == Zone::kHidden) {
     judgement.verdict = JudgeHidden(context, place, op, object);
   } else if (op == FileOp::kRead) {

@@ -72,7 +72,7 @@ struct FileRules {
   // Relative to the workspace. A path is covered if any one list matches it, so
   // that a '!' line undoes only its own file's patterns.
   std::vector<PatternList> hide_patterns;
-  std::vector<PatternList> protect_patterns;    // Changes need a yes.
+  std::vector<PatternList> protect_patterns;    // Changes need approval.
   std::vector<PatternList> read_only_patterns;  // Changes are refused.
 
   std::vector<Setting<std::string>> disposable_names;

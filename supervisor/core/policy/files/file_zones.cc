@@ -152,7 +152,7 @@ ZoneMap::Marks& ZoneMap::Mark(absl::string_view path) {
 ZoneMap::Marks& ZoneMap::MarkGuarded(absl::string_view path) {
   for (absl::string_view above = path; above != "/";) {
     above = Dirname(above);
-    if (std::exchange(marks_[above].shelters_rules, true)) break;
+    if (std::exchange(marks_[above].has_rules_below, true)) break;
   }
   return marks_[path];
 }
@@ -191,7 +191,7 @@ std::vector<std::string> ZoneMap::GrantableFreeRoots() const {
   std::vector<std::string> roots = free_roots_;
   std::erase_if(roots, [this](const std::string& root) {
     const Place place = LocateByPrefix(root);
-    return place.zone != Zone::kFree || place.shelters_rules ||
+    return place.zone != Zone::kFree || place.has_rules_below ||
            place.guard != Guard::kNone || IsWithin(root, rules_.workspace);
   });
   return roots;

@@ -27,7 +27,7 @@ enum class Zone {
   kHidden,
 };
 
-// Whether removing a file that the run did not make can need a yes there.
+// Whether removing a file that the run did not make can need approval there.
 inline bool ProtectsDeletions(Zone zone) {
   return zone != Zone::kFree && zone != Zone::kDisposable &&
          zone != Zone::kAgentState;
@@ -57,7 +57,7 @@ struct Place {
   bool in_output = false;  // Hide patterns do not reach generated files.
   bool hidden_by_pattern = false;
   // Moving or replacing it would move a zone or a guarded path with it.
-  bool shelters_rules = false;
+  bool has_rules_below = false;
   // It may be made as a directory, for the sake of a listed path below it.
   bool leads_to_writable = false;
   // A rule names it, so a link in its place would steer the next run.
@@ -113,7 +113,7 @@ class ZoneMap {
     bool credential = false;
     bool revealed = false;
     bool readable = false;
-    bool shelters_rules = false;
+    bool has_rules_below = false;
     bool leads_to_writable = false;
     bool is_anchor = false;
   };

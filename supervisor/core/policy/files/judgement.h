@@ -34,7 +34,7 @@ inline FileObject ExistingObject(std::string path, mode_t mode, Origin origin) {
 }
 
 // What the journal is told that a changed file is.
-enum class Keeping {
+enum class BackupKind {
   kNothing,     // It is not told: the file lies in a free zone.
   kKeep,        // The user's work.
   kOutput,      // In a disposable directory, whoever made it.
@@ -47,9 +47,9 @@ struct Judgement {
   std::string target;          // The path that the verdict is about.
   Zone zone = Zone::kExternal;
   Guard guard = Guard::kNone;
-  Keeping keeping = Keeping::kNothing;
+  BackupKind backup = BackupKind::kNothing;
   // The change would be allowed if the file were not guarded, so its content
-  // may settle the question. Never under a rule of the team's.
+  // may decide it. Never under a rule of the team's.
   bool only_guard_asks = false;
 
   bool allowed() const { return verdict.outcome == Outcome::kAllow; }

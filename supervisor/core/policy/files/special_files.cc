@@ -72,7 +72,7 @@ void PassIfHeld(Judgement& judgement, const FileInfo& info, HeldAccess held) {
   judgement = ByObject(judgement.op, judgement.target, true);
   // The new descriptor starts at the top, over whatever is there.
   if (writes_file && !held.appends && info.size > 0) {
-    judgement.keeping = Keeping::kKeep;
+    judgement.backup = BackupKind::kKeep;
   }
 }
 

@@ -29,7 +29,7 @@ enum class ProcOwner { kNone, kCaller, kInTree, kForeign };
 // A pipe, a memory file, or a file that has lost the name it was opened by.
 struct NamelessObject {
   std::string description;  // As /proc gives it: "pipe:[7]".
-  Origin origin = Origin::kOlder;
+  Origin origin = Origin::kUser;
   bool has_links = false;
   HeldAccess held;
 };

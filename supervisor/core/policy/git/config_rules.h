@@ -15,8 +15,8 @@ namespace cordon::git {
 // belongs to anyway.
 using OwnWorkTreeTest = absl::FunctionRef<bool(absl::string_view value)>;
 
-// Why the change from `before` to `after` needs a yes, as a clause that starts
-// with the first such key. Absent if it needs none.
+// Why the change from `before` to `after` needs approval, as a clause that
+// starts with the first such key. Absent if it needs none.
 std::optional<std::string> RiskOfConfigChange(absl::string_view before,
                                               absl::string_view after,
                                               OwnWorkTreeTest is_own_work_tree);

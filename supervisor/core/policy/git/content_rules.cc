@@ -173,9 +173,8 @@ bool ShouldStage(const FileRules& rules, const Judgement& judgement,
          (open.uses_shim || in_git_dir || judgement.guard == Guard::kListed);
 }
 
-void PassIfItGoesWithWorktree(const FileRules& rules,
-                              absl::string_view worktree,
-                              Judgement& judgement) {
+void PassIfInRemovedWorktree(const FileRules& rules, absl::string_view worktree,
+                             Judgement& judgement) {
   if (judgement.only_guard_asks && judgement.guard != Guard::kListed &&
       IsWithin(judgement.target, worktree) &&
       !IsWithin(rules.workspace, worktree)) {

@@ -48,7 +48,7 @@ Verdict JudgeContent(const FileRules& rules, const ContentChange& change,
                      ContentFacts& facts);
 
 // For a file that is still open and does not pass yet: whether more writes
-// could make it pass. Only saves a question; it lets nothing through.
+// could make it pass. Only avoids a question; it lets nothing through.
 bool MayPassLater(const FileRules& rules, const ContentChange& change,
                   ContentFacts& facts);
 
@@ -76,14 +76,14 @@ enum class RemovalTiming {
 };
 
 // For a guarded file outside any git dir. Whichever it says, the file goes only
-// if its absence passes or the user says yes.
+// if its absence passes or the user approves.
 RemovalTiming TimeRemoval(const Judgement& judgement, const Remover& remover,
                           FileFacts& facts);
 
 // For a removal while git removes all of `worktree`. The settings of a folder
 // that is gone can run nothing.
-void PassIfItGoesWithWorktree(const FileRules& rules,
-                              absl::string_view worktree, Judgement& judgement);
+void PassIfInRemovedWorktree(const FileRules& rules, absl::string_view worktree,
+                             Judgement& judgement);
 
 // Whether git writes this file to link a submodule or a worktree to its git
 // dir.

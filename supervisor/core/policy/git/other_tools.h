@@ -10,7 +10,7 @@
 namespace cordon {
 
 // Whether an installed one of them removes `path` in the course of its ordinary
-// work. This is a guess, so it only saves a question.
+// work. This is a guess, so it only avoids a question.
 bool IsVersionControlRemoving(const JudgeContext& context, const Place& place,
                               const std::string& path);
 

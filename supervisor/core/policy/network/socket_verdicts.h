@@ -59,7 +59,7 @@ struct OpenConnection {
 };
 
 // The refusal that ends `connection`, if `after` is stricter about it than
-// `before` was. So a user's yes stands until a rule denies the host.
+// `before` was. So a user's approval stands until a rule denies the host.
 std::optional<Verdict> JudgeAfterRuleChange(const NetworkPolicy& before,
                                             const NetworkPolicy& after,
                                             const OpenConnection& connection);

@@ -1,4 +1,4 @@
-#include "core/journal/format/death_stamp.h"
+#include "core/journal/format/exit_time_marker.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -13,7 +13,7 @@
 
 namespace cordon::journal {
 
-DeathStamp::DeathStamp(const std::string& path)
+ExitTimeMarker::ExitTimeMarker(const std::string& path)
     : thread_([this, path, done = done_.get_future()] {
         sigset_t all;
         sigfillset(&all);
@@ -25,14 +25,14 @@ DeathStamp::DeathStamp(const std::string& path)
   armed_.get_future().wait();
 }
 
-DeathStamp::~DeathStamp() {
+ExitTimeMarker::~ExitTimeMarker() {
   done_.set_value();
   thread_.join();
   if (mapping_ != nullptr) munmap(mapping_, sizeof(pid_t));
 }
 
 // Never touches the mapping: only the first write to a page dates the file.
-void DeathStamp::Arm(const std::string& path) {
+void ExitTimeMarker::Arm(const std::string& path) {
   const UniqueFd file(
       open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, kPrivateFileMode));
   const pid_t owner = gettid();

@@ -1,4 +1,4 @@
-#include "config/settings/pattern_slips.h"
+#include "config/settings/pattern_typos.h"
 
 #include <utility>
 
@@ -44,9 +44,8 @@ std::vector<std::string> UndoOneSlip(absl::string_view text) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> CorrectSlips(Reader& reader,
-                                                      absl::string_view pattern,
-                                                      int line) {
+absl::StatusOr<std::vector<std::string>> CorrectPatternTypos(
+    Reader& reader, absl::string_view pattern, int line) {
   std::vector<std::string> meant;
   std::vector<std::string> pending = UndoOneSlip(pattern);
   for (size_t i = 0; i < pending.size(); ++i) {

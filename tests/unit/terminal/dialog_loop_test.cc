@@ -1,4 +1,4 @@
-#include "core/terminal/conversation.h"
+#include "core/terminal/dialog_loop.h"
 
 #include <atomic>
 #include <future>
@@ -40,11 +40,11 @@ TEST_F(ConversationTest, EarlyKeysAndEscapeSequencesSpellNoAnswer) {
   terminal.MakeRaw();
   const std::atomic<bool> stop = false;
   auto end = std::async(std::launch::async,
-                        [&] { return Converse(terminal, *this, stop); });
+                        [&] { return RunDialog(terminal, *this, stop); });
   ASSERT_TRUE(test::Eventually([&] { return polls_ > 1; }));
   absl::SleepFor(absl::Milliseconds(550));
   user_.Type("\x1byx\x7f\rleft over");
-  EXPECT_EQ(end.get(), ConversationEnd::kOver);
+  EXPECT_EQ(end.get(), DialogEnd::kOver);
   EXPECT_THAT(lines_, ::testing::ElementsAre("?y"));
   EXPECT_EQ(terminal.Read(), std::nullopt);
 }

@@ -1,5 +1,5 @@
-#ifndef CORDON_CORE_JOURNAL_KEEPER_H_
-#define CORDON_CORE_JOURNAL_KEEPER_H_
+#ifndef CORDON_CORE_JOURNAL_BACKUP_WRITER_H_
+#define CORDON_CORE_JOURNAL_BACKUP_WRITER_H_
 
 #include <atomic>
 #include <condition_variable>
@@ -38,9 +38,9 @@ enum class Risk { kAppend, kWrite, kWriteUnderWay, kRemoval };
 
 // Puts a file's bytes into the store before they are at risk, once between two
 // checkpoints, in the cheapest way that is safe. Thread-safe.
-class Keeper {
+class BackupWriter {
  public:
-  Keeper(Store& store, UserDirs dirs, std::string workspace)
+  BackupWriter(Store& store, UserDirs dirs, std::string workspace)
       : store_(store),
         dirs_(std::move(dirs)),
         workspace_(std::move(workspace)) {}
@@ -51,10 +51,10 @@ class Keeper {
   // Copies the file as the run left it. It is only for `diff`, so it may fail.
   void KeepResult(const Subject& subject);
 
-  // The run takes up the file again. If somebody else has changed it since it
-  // was released, it will be kept afresh.
+  // The run starts to change the file again. If somebody else has changed it
+  // since it was released, it will be kept afresh.
   void WillChange(const FileInfo& info);
-  // The run has let go of the file, which last changed by `changed_ns`.
+  // The run has finished changing the file, which last changed by `changed_ns`.
   void Release(FileId id, int64_t changed_ns);
   // The file's last name is gone.
   void Forget(FileId id);
@@ -79,9 +79,10 @@ class Keeper {
     bool is_being_kept = false;
     bool may_have_changed = false;  // Since it was copied.
     uint32_t interval = 0;
-    int64_t left_ns = 0;  // Its change time when the run last let go of it.
-    FileInfo info;        // When it was kept.
-    std::string place;    // In the run's directory.
+    int64_t left_ns =
+        0;          // Its change time when the run last finished changing it.
+    FileInfo info;  // When it was kept.
+    std::string place;  // In the run's directory.
     // The link's place, even if a copy has been made since, and how many names
     // the file had without it.
     std::string link;
@@ -122,4 +123,4 @@ class Keeper {
 
 }  // namespace cordon::journal
 
-#endif  // CORDON_CORE_JOURNAL_KEEPER_H_
+#endif  // CORDON_CORE_JOURNAL_BACKUP_WRITER_H_

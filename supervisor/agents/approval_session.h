@@ -1,5 +1,5 @@
-#ifndef CORDON_AGENTS_CONSULTATION_H_
-#define CORDON_AGENTS_CONSULTATION_H_
+#ifndef CORDON_AGENTS_APPROVAL_SESSION_H_
+#define CORDON_AGENTS_APPROVAL_SESSION_H_
 
 #include <memory>
 #include <optional>
@@ -20,17 +20,17 @@ namespace cordon::agents {
 // put calls to `cordon watch`, `ui` and `approve`; the terminal is the agent's.
 // Inside another run there is no log and nobody to ask, since Cordon's state is
 // out of reach. Thread-safe.
-class Consultation {
+class ApprovalSession {
  public:
   // `caller` is who is said to make the calls. `info` needs only its command
   // and task. `rules` outlives the result.
-  static absl::StatusOr<std::unique_ptr<Consultation>> Open(
+  static absl::StatusOr<std::unique_ptr<ApprovalSession>> Open(
       const Rules& rules, std::string caller, RunInfo info,
       ApprovalOptions options);
-  ~Consultation();
+  ~ApprovalSession();
 
-  // As Approver::Settle.
-  Outcome Settle(Request request);
+  // As Approver::TryDecide.
+  Outcome TryDecide(Request request);
 
   // Asks if need be, for as long as `wanted` holds.
   bool Allows(Request request, absl::FunctionRef<bool()> wanted);
@@ -41,7 +41,7 @@ class Consultation {
   void set_exit_status(int status) { exit_status_ = status; }
 
  private:
-  explicit Consultation(ApprovalOptions options)
+  explicit ApprovalSession(ApprovalOptions options)
       : options_(std::move(options)) {}
 
   void NameActor(Request& request) const;
@@ -61,4 +61,4 @@ std::string ExplainRefusal(const Request& request);
 
 }  // namespace cordon::agents
 
-#endif  // CORDON_AGENTS_CONSULTATION_H_
+#endif  // CORDON_AGENTS_APPROVAL_SESSION_H_

@@ -1,4 +1,4 @@
-#include "core/terminal/conversation.h"
+#include "core/terminal/dialog_loop.h"
 
 #include <optional>
 #include <string>
@@ -13,7 +13,7 @@ namespace {
 // What arrives this soon was meant for the command, or is the terminal's reply
 // to a query that the command sent.
 constexpr absl::Duration kIgnoreKeysFor = absl::Milliseconds(500);
-constexpr absl::Duration kConversationTick = absl::Milliseconds(20);
+constexpr absl::Duration kDialogTick = absl::Milliseconds(20);
 constexpr size_t kMaxAnswerBytes = 16;
 
 constexpr char Control(char letter) { return letter & 0x1f; }
@@ -33,14 +33,14 @@ std::string Edit(std::string& line, char key) {
 
 }  // namespace
 
-ConversationEnd Converse(UserTerminal& terminal, Dialog& dialog,
-                         const std::atomic<bool>& stop) {
+DialogEnd RunDialog(UserTerminal& terminal, Dialog& dialog,
+                    const std::atomic<bool>& stop) {
   absl::Time ignore_keys_until;
   const auto show = [&](const std::string& text) {
     terminal.WriteText(text);
     ignore_keys_until = absl::Now() + kIgnoreKeysFor;
   };
-  const auto finish = [&terminal](ConversationEnd end) {
+  const auto finish = [&terminal](DialogEnd end) {
     terminal.WriteText("\n");
     terminal.DiscardInput();
     return end;
@@ -52,27 +52,27 @@ ConversationEnd Converse(UserTerminal& terminal, Dialog& dialog,
                       size.ws_col > 0 ? size.ws_col : 80));
   std::string line;
   while (!stop && terminal.IsOurs() && dialog.IsWanted()) {
-    if (!terminal.WaitForInput(kConversationTick)) continue;
+    if (!terminal.WaitForInput(kDialogTick)) continue;
     for (const char key : terminal.Read().value_or("")) {
       if (key == Control('C')) {
         dialog.OnCancel();
-        return finish(ConversationEnd::kInterrupted);
+        return finish(DialogEnd::kInterrupted);
       }
       if (absl::Now() < ignore_keys_until) continue;
       if (key == Control('D')) {
         dialog.OnCancel();
-        return finish(ConversationEnd::kOver);
+        return finish(DialogEnd::kOver);
       }
       if (key != '\r' && key != '\n') {
         terminal.Write(Edit(line, key));
       } else if (const auto reply = dialog.OnLine(std::exchange(line, {}))) {
         show("\n" + *reply);
       } else {
-        return finish(ConversationEnd::kOver);
+        return finish(DialogEnd::kOver);
       }
     }
   }
-  return finish(ConversationEnd::kOver);
+  return finish(DialogEnd::kOver);
 }
 
 }  // namespace cordon

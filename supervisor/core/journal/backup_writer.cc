@@ -1,4 +1,4 @@
-#include "core/journal/keeper.h"
+#include "core/journal/backup_writer.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -67,8 +67,8 @@ absl::Status FillCopy(int from, int to, const FileInfo& info, uint64_t limit,
 
 }  // namespace
 
-absl::Status Keeper::Keep(const Subject& subject, Maker maker, Risk risk,
-                          Waiter& waiter) {
+absl::Status BackupWriter::Keep(const Subject& subject, Maker maker, Risk risk,
+                                Waiter& waiter) {
   const FileInfo& info = subject.info;
   std::unique_lock lock(mutex_);
   const auto is_free = [&] {
@@ -122,9 +122,9 @@ absl::Status Keeper::Keep(const Subject& subject, Maker maker, Risk risk,
   return record.kept == Kept::kFailed ? failure : absl::OkStatus();
 }
 
-JournalRecord Keeper::Save(const Subject& subject, Maker maker, Risk risk,
-                           const std::string& earlier_copy, Waiter& waiter,
-                           absl::Status& failure) {
+JournalRecord BackupWriter::Save(const Subject& subject, Maker maker, Risk risk,
+                                 const std::string& earlier_copy,
+                                 Waiter& waiter, absl::Status& failure) {
   const FileInfo& info = subject.info;
   const auto as = [&](Kept kept, std::string place = "", uint64_t digest = 0) {
     return JournalRecord{.kind = JournalRecord::Kind::kKept,
@@ -176,19 +176,19 @@ JournalRecord Keeper::Save(const Subject& subject, Maker maker, Risk risk,
   return place.ok() ? as(Kept::kLink, *std::move(place)) : as(not_kept);
 }
 
-absl::StatusOr<std::string> Keeper::Link(const Subject& subject,
-                                         absl::string_view folder) {
+absl::StatusOr<std::string> BackupWriter::Link(const Subject& subject,
+                                               absl::string_view folder) {
   return NewPlace(folder, subject.name, [&subject](const std::string& path) {
     return linkat(subject.parent_fd, subject.name.c_str(), AT_FDCWD,
                   path.c_str(), 0) == 0;
   });
 }
 
-void Keeper::KeepResult(const Subject& subject) {
+void BackupWriter::KeepResult(const Subject& subject) {
   const ErrnoOr<UniqueFd> from =
       OpenRegularFile(subject.parent_fd, subject.name, O_RDONLY);
   if (!from.ok()) return;
-  UnhurriedWaiter waiter;
+  NullWaiter waiter;
   absl::StatusOr<std::string> place =
       Copy(from->get(), subject, kResultsFolder, kMaxCopyBytes, waiter);
   if (!place.ok()) return;
@@ -198,9 +198,9 @@ void Keeper::KeepResult(const Subject& subject) {
               .kept = Kept::kResult});
 }
 
-absl::StatusOr<std::string> Keeper::Copy(int from, const Subject& subject,
-                                         absl::string_view folder,
-                                         uint64_t limit, Waiter& waiter) {
+absl::StatusOr<std::string> BackupWriter::Copy(int from, const Subject& subject,
+                                               absl::string_view folder,
+                                               uint64_t limit, Waiter& waiter) {
   UniqueFd to;
   ASSIGN_OR_RETURN(
       std::string place,
@@ -219,8 +219,9 @@ absl::StatusOr<std::string> Keeper::Copy(int from, const Subject& subject,
 // The old length alone would do, but a program can still truncate or overwrite
 // the file through a descriptor for appending, with no call that is trapped. So
 // there is one real copy, and each run adds to it what the file has gained.
-absl::StatusOr<std::string> Keeper::ShareCopy(int from, const Subject& subject,
-                                              Waiter& waiter) {
+absl::StatusOr<std::string> BackupWriter::ShareCopy(int from,
+                                                    const Subject& subject,
+                                                    Waiter& waiter) {
   const FileInfo& info = subject.info;
   waiter.WillBlock();
   const std::string folder =
@@ -250,9 +251,9 @@ absl::StatusOr<std::string> Keeper::ShareCopy(int from, const Subject& subject,
 }
 
 // The file's own name is part of it, for a person who searches the store.
-absl::StatusOr<std::string> Keeper::NewPlace(absl::string_view folder,
-                                             const std::string& name,
-                                             Create create) {
+absl::StatusOr<std::string> BackupWriter::NewPlace(absl::string_view folder,
+                                                   const std::string& name,
+                                                   Create create) {
   std::string place =
       absl::StrCat(folder, "/", ++serial_, "-",
                    absl::string_view(name).substr(0, kLongestNameInStore));
@@ -265,7 +266,7 @@ absl::StatusOr<std::string> Keeper::NewPlace(absl::string_view folder,
   return ErrnoError("cannot copy it");
 }
 
-std::string Keeper::OutputFolder() {
+std::string BackupWriter::OutputFolder() {
   const std::lock_guard lock(mutex_);
   if (const int64_t now = NowNs();
       now - disk_checked_ns_ > kDiskCheckIntervalNs) {
@@ -285,7 +286,7 @@ std::string Keeper::OutputFolder() {
   return absl::StrCat(kOutputFolder, "/", interval_);
 }
 
-void Keeper::WillChange(const FileInfo& info) {
+void BackupWriter::WillChange(const FileInfo& info) {
   const std::lock_guard lock(mutex_);
   const auto found = states_.find(info.id);
   if (found == states_.end() || found->second.is_being_kept ||
@@ -296,7 +297,7 @@ void Keeper::WillChange(const FileInfo& info) {
   states_.erase(found);
 }
 
-void Keeper::Release(FileId id, int64_t changed_ns) {
+void BackupWriter::Release(FileId id, int64_t changed_ns) {
   const std::lock_guard lock(mutex_);
   const auto found = states_.find(id);
   if (found == states_.end()) return;
@@ -305,7 +306,7 @@ void Keeper::Release(FileId id, int64_t changed_ns) {
   state.may_have_changed |= changed_ns != state.info.changed_ns;
 }
 
-void Keeper::Forget(FileId id) {
+void BackupWriter::Forget(FileId id) {
   const std::lock_guard lock(mutex_);
   const auto found = states_.find(id);
   if (found != states_.end() && !found->second.is_being_kept) {
@@ -313,7 +314,7 @@ void Keeper::Forget(FileId id) {
   }
 }
 
-void Keeper::DropNeedlessLink(const FileInfo& now) {
+void BackupWriter::DropNeedlessLink(const FileInfo& now) {
   const std::lock_guard lock(mutex_);
   const auto found = states_.find(now.id);
   if (found == states_.end()) return;
@@ -326,7 +327,7 @@ void Keeper::DropNeedlessLink(const FileInfo& now) {
   if (state.kept == Kept::kLink) states_.erase(found);
 }
 
-std::string Keeper::UnusedCopyOf(const FileInfo& now) {
+std::string BackupWriter::UnusedCopyOf(const FileInfo& now) {
   const std::lock_guard lock(mutex_);
   const auto found = states_.find(now.id);
   if (found == states_.end() || now.size > kMaxOpenCopyBytes) return "";
@@ -337,19 +338,19 @@ std::string Keeper::UnusedCopyOf(const FileInfo& now) {
              : "";
 }
 
-void Keeper::NeedCopy(FileId id) {
+void BackupWriter::NeedCopy(FileId id) {
   const std::lock_guard lock(mutex_);
   const auto found = states_.find(id);
   if (found != states_.end()) found->second.may_have_changed = true;
 }
 
-void Keeper::NoteCheckpoint() {
+void BackupWriter::NoteCheckpoint() {
   const std::lock_guard lock(mutex_);
   ++interval_;
   output_bytes_ = 0;
 }
 
-void Keeper::DropOldOutput() {
+void BackupWriter::DropOldOutput() {
   std::unique_lock lock(mutex_);
   while (output_intervals_.size() > kIntervalsWithOutput) {
     const uint32_t oldest = output_intervals_.front();
@@ -362,14 +363,14 @@ void Keeper::DropOldOutput() {
   }
 }
 
-void Keeper::DropNeedlessCopies() {
+void BackupWriter::DropNeedlessCopies() {
   const std::lock_guard lock(mutex_);
   for (const auto& [id, state] : states_) DropIfNeedless(state);
   states_.clear();
 }
 
 // The record is written first, so that no copy is ever missing unexplained.
-void Keeper::DropIfNeedless(const State& state) {
+void BackupWriter::DropIfNeedless(const State& state) {
   if (state.kept != Kept::kCopy || state.may_have_changed) return;
   store_.Add({.kind = JournalRecord::Kind::kKept,
               .path = state.place,

@@ -1,4 +1,4 @@
-#include "agents/consultation.h"
+#include "agents/approval_session.h"
 
 #include <unistd.h>
 
@@ -27,10 +27,10 @@ class CallbackWaiter : public Waiter {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Consultation>> Consultation::Open(
+absl::StatusOr<std::unique_ptr<ApprovalSession>> ApprovalSession::Open(
     const Rules& rules, std::string caller, RunInfo info,
     ApprovalOptions options) {
-  auto self = absl::WrapUnique(new Consultation(std::move(options)));
+  auto self = absl::WrapUnique(new ApprovalSession(std::move(options)));
   if (IsInsideRun()) return self;
   self->caller_ = std::move(caller);
   info.workspace = rules.files.workspace;
@@ -43,28 +43,29 @@ absl::StatusOr<std::unique_ptr<Consultation>> Consultation::Open(
   return self;
 }
 
-Consultation::~Consultation() {
+ApprovalSession::~ApprovalSession() {
   service_.reset();
   if (run_) run_->Finish(exit_status_).IgnoreError();
 }
 
-void Consultation::NameActor(Request& request) const {
+void ApprovalSession::NameActor(Request& request) const {
   request.action.pid = getpid();
   request.action.exe = caller_;
 }
 
-Outcome Consultation::Settle(Request request) {
+Outcome ApprovalSession::TryDecide(Request request) {
   if (!service_) return request.verdict.outcome;
   NameActor(request);
-  const Outcome outcome = service_->Settle(request);
+  const Outcome outcome = service_->TryDecide(request);
   service_->Flush();
   return outcome;
 }
 
-bool Consultation::Allows(Request request, absl::FunctionRef<bool()> wanted) {
+bool ApprovalSession::Allows(Request request,
+                             absl::FunctionRef<bool()> wanted) {
   if (!service_) return request.verdict.outcome == Outcome::kAllow;
   NameActor(request);
-  Outcome outcome = service_->Settle(request);
+  Outcome outcome = service_->TryDecide(request);
   if (outcome == Outcome::kAsk) {
     CallbackWaiter waiter(wanted);
     outcome = service_->Ask(request, waiter);
@@ -90,7 +91,7 @@ std::string ExplainRefusal(const Request& request) {
   const Verdict& verdict = request.verdict;
   return absl::StrCat(
       "cordon: refused to ",
-      DescribeDeed(request.action).substr(0, kMaxShownBytes), " (rule ",
+      DescribeAction(request.action).substr(0, kMaxShownBytes), " (rule ",
       verdict.rule.name(), "): ", verdict.reason, ". ",
       verdict.outcome == Outcome::kDeny
           ? "A rule forbids it, so do not try another way; tell the user."

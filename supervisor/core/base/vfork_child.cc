@@ -1,4 +1,4 @@
-#include "core/base/borrowing_child.h"
+#include "core/base/vfork_child.h"
 
 #include <sched.h>
 
@@ -11,8 +11,8 @@ extern "C" decltype(clone) __clone;
 
 namespace cordon {
 
-pid_t RunBorrowingChild(int (*work)(void*), void* argument, size_t stack_size,
-                        int exit_signal) {
+pid_t RunVforkChild(int (*work)(void*), void* argument, size_t stack_size,
+                    int exit_signal) {
   const auto stack = std::make_unique_for_overwrite<char[]>(stack_size);
   return __clone(work, stack.get() + stack_size,
                  CLONE_VM | CLONE_VFORK | CLONE_FILES | exit_signal, argument);

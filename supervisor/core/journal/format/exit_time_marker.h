@@ -1,5 +1,5 @@
-#ifndef CORDON_CORE_JOURNAL_FORMAT_DEATH_STAMP_H_
-#define CORDON_CORE_JOURNAL_FORMAT_DEATH_STAMP_H_
+#ifndef CORDON_CORE_JOURNAL_FORMAT_EXIT_TIME_MARKER_H_
+#define CORDON_CORE_JOURNAL_FORMAT_EXIT_TIME_MARKER_H_
 
 #include <linux/futex.h>
 
@@ -16,12 +16,12 @@ namespace cordon::journal {
 // A sleeping thread owns a robust futex in a shared mapping of the file. When
 // the thread ends the kernel marks the futex, which is a write to the file.
 // Some file systems (tmpfs) do not date such writes.
-class DeathStamp {
+class ExitTimeMarker {
  public:
-  explicit DeathStamp(const std::string& path);
-  DeathStamp(const DeathStamp&) = delete;
-  DeathStamp& operator=(const DeathStamp&) = delete;
-  ~DeathStamp();
+  explicit ExitTimeMarker(const std::string& path);
+  ExitTimeMarker(const ExitTimeMarker&) = delete;
+  ExitTimeMarker& operator=(const ExitTimeMarker&) = delete;
+  ~ExitTimeMarker();
 
  private:
   void Arm(const std::string& path);
@@ -36,4 +36,4 @@ class DeathStamp {
 
 }  // namespace cordon::journal
 
-#endif  // CORDON_CORE_JOURNAL_FORMAT_DEATH_STAMP_H_
+#endif  // CORDON_CORE_JOURNAL_FORMAT_EXIT_TIME_MARKER_H_
