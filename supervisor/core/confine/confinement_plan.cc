@@ -159,9 +159,11 @@ class MountPlanner {
   bool landlock_withholds_ = false;  // The secret that is being covered.
 };
 
-std::vector<std::string> WithheldPaths(const Confinement& confinement,
-                                       const FilePolicy& policy) {
-  std::vector<std::string> withheld;
+using Paths = std::vector<absl::string_view>;
+
+// They point into the policy.
+Paths WithheldPaths(const Confinement& confinement, const FilePolicy& policy) {
+  Paths withheld;
   for (const std::string& secret : policy.zones().secrets()) {
     if (LandlockWithholds(confinement, policy, secret)) {
       withheld.push_back(secret);
@@ -198,13 +200,13 @@ std::vector<std::string> ProgramDirectories(const FileRules& rules) {
 }
 
 absl::Status GrantWithinBoundary(const FilePolicy& policy,
-                                 const std::vector<std::string>& withheld,
-                                 Ruleset& ruleset, ReadGrants& grants) {
+                                 const Paths& withheld, Ruleset& ruleset,
+                                 ReadGrants& grants) {
   const ZoneMap& zones = policy.zones();
   const std::string& home = policy.rules().dirs.home;
   for (const std::string& path : zones.readable_roots()) {
     if (!PathExists(path)) continue;
-    std::vector<std::string> around = withheld;
+    Paths around = withheld;
     if (IsWithin(home, path) && !zones.LocateByPrefix(home).readable) {
       around.push_back(home);
     } else {
@@ -224,7 +226,7 @@ absl::Status GrantReads(const Confinement& confinement,
                     confinement.read_trap == ReadTrap::kNone
                         ? ""
                         : JoinPath(rules.dirs.state, "listings"));
-  std::vector<std::string> withheld = WithheldPaths(confinement, policy);
+  Paths withheld = WithheldPaths(confinement, policy);
   // Such as a public key, in a directory that is withheld.
   for (const std::string& path : policy.zones().revealed()) {
     const Place place = policy.zones().LocateByPrefix(path);
@@ -233,7 +235,7 @@ absl::Status GrantReads(const Confinement& confinement,
         !place.readable) {
       continue;
     }
-    std::vector<std::string> inside = withheld;
+    Paths inside = withheld;
     std::erase_if(inside, [&](const auto& p) { return IsWithin(path, p); });
     if (inside.size() < withheld.size()) {
       RETURN_IF_ERROR(grants.AllowAround(path, inside));

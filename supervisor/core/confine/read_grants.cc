@@ -67,15 +67,15 @@ std::vector<std::string> ReadGrants::ProgramEntries(int directory) {
   return names;
 }
 
-absl::Status ReadGrants::AllowAround(const std::string& root,
-                                     absl::Span<const std::string> withheld) {
+absl::Status ReadGrants::AllowAround(
+    const std::string& root, absl::Span<const absl::string_view> withheld) {
   // By the entry of `root` that they lie in.
-  std::map<std::string, std::vector<std::string>> below;
-  for (const std::string& path : withheld) {
+  std::map<absl::string_view, std::vector<absl::string_view>> below;
+  for (const absl::string_view path : withheld) {
     if (IsWithin(root, path)) return absl::OkStatus();
     if (!IsWithin(path, root)) continue;
     const absl::string_view rest = RelativePath(path, root);
-    below[std::string(rest.substr(0, rest.find('/')))].push_back(path);
+    below[rest.substr(0, rest.find('/'))].push_back(path);
   }
   if (below.empty()) return ruleset_.Allow(root, grant_);
 

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "core/base/status.h"
 #include "core/confine/landlock.h"
@@ -31,7 +32,7 @@ class ReadGrants {
 
   // Grants reading of `root` less the `withheld` paths.
   absl::Status AllowAround(const std::string& root,
-                           absl::Span<const std::string> withheld);
+                           absl::Span<const absl::string_view> withheld);
 
   // Whether some subdirectories were left without a grant, because there were
   // too many or their parent could not be listed.

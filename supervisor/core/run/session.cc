@@ -69,8 +69,14 @@ absl::Status Session::Start() {
       std::move(choice).Finish(
           *policy_, terminal_ ? terminal_->command_fd() : -1, meanwhile));
   RETURN_IF_ERROR(BecomeBroker());
-  RETURN_IF_ERROR(OpenServices());
   SetUpLimits();
+  // The kernel takes half a millisecond to install the filter, so the services
+  // are opened meanwhile. Without a listener they need a socket from init,
+  // which would be blocked by then.
+  const bool confines_early = prepared_.confinement.has_listener();
+  if (confines_early) RETURN_IF_ERROR(ConfineCommand());
+  RETURN_IF_ERROR(OpenServices());
+  if (!confines_early) RETURN_IF_ERROR(ConfineCommand());
   RETURN_IF_ERROR(StartCommand(std::move(environment)));
   limits_->OnCommandStarted();
   return absl::OkStatus();
@@ -209,21 +215,24 @@ std::string Session::TempDir(const PreparedSandbox& sandbox) const {
   return is_gap ? dirs.cache : "";
 }
 
+absl::Status Session::ConfineCommand() {
+  return prepared_.sandbox->Confine(
+      {prepared_.confinement, launch_.lifetime, std::move(prepared_.filter),
+       launch_.command},
+      prepared_.ruleset ? &*prepared_.ruleset : nullptr,
+      terminal_ ? terminal_->CommandStdio() : std::array{0, 1, 2},
+      terminal_ ? terminal_->command_fd() : -1);
+}
+
 absl::Status Session::StartCommand(std::vector<std::string> environment) {
   environment.push_back(absl::StrCat(kRunVariable, "=", run_->info().id));
   if (secrets_) secrets_->AddTo(environment);
-  const CommandImage image = {prepared_.confinement, launch_.lifetime,
-                              std::move(prepared_.filter), launch_.command,
-                              std::move(environment)};
-  RETURN_IF_ERROR(prepared_.sandbox->Start(
-      image, prepared_.ruleset ? &*prepared_.ruleset : nullptr,
-      terminal_ ? terminal_->CommandStdio() : std::array{0, 1, 2},
-      terminal_ ? terminal_->command_fd() : -1));
-  // Meanwhile the command confines itself.
+  RETURN_IF_ERROR(prepared_.sandbox->Exec(environment));
   RETURN_IF_ERROR(RestrictSupervisor());
   absl::StatusOr<Sandbox::Started> started = prepared_.sandbox->AwaitStarted();
   if (absl::IsAlreadyExists(started.status())) return ListenerHeldError();
   RETURN_IF_ERROR(started.status());
+  prepared_.ruleset.reset();
   for (const int fd : launch_.inherited_fds) close(fd);
   if (started->listener.valid()) transport_ = std::move(started->listener);
   if (started->exec_error != 0) {

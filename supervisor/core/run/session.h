@@ -47,6 +47,7 @@ class Session {
   absl::Status MakeOwnDirectories();
   absl::Status OpenServices();
   void SetUpLimits();
+  absl::Status ConfineCommand();
   absl::Status StartCommand(std::vector<std::string> environment);
   std::string TempDir(const PreparedSandbox& sandbox) const;
   void StartWorkers();

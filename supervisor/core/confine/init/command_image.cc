@@ -12,7 +12,7 @@ absl::StatusOr<UniqueFd> StoreImage(const CommandImage& image) {
       {std::string(RawBytes(&image.confinement)),
        std::string(RawBytes(&image.lifetime)),
        std::string(RawBytes(image.filter.data(), image.filter.size())),
-       EncodeStrings(image.arguments), EncodeStrings(image.environment)}));
+       EncodeStrings(image.arguments)}));
 }
 
 absl::StatusOr<CommandImage> LoadImage(int fd) {
@@ -20,8 +20,7 @@ absl::StatusOr<CommandImage> LoadImage(int fd) {
   const std::vector<std::string> parts = DecodeStrings(bytes).value();
   CommandImage image = {
       .filter = std::vector<sock_filter>(parts[2].size() / sizeof(sock_filter)),
-      .arguments = DecodeStrings(parts[3]).value(),
-      .environment = DecodeStrings(parts[4]).value()};
+      .arguments = DecodeStrings(parts[3]).value()};
   std::memcpy(&image.confinement, parts[0].data(), sizeof image.confinement);
   std::memcpy(&image.lifetime, parts[1].data(), sizeof image.lifetime);
   std::memcpy(image.filter.data(), parts[2].data(), parts[2].size());

@@ -17,14 +17,13 @@ enum class Lifetime {
   kLastProcess,  // Background jobs go on.
 };
 
-// What init needs to start the command. It is handed over after init has been
+// What init needs to confine the command. It is handed over after init has been
 // spawned, so that the supervisor prepares it while init sets up namespaces.
 struct CommandImage {
   Confinement confinement;
   Lifetime lifetime = Lifetime::kCommand;
   std::vector<sock_filter> filter;
   std::vector<std::string> arguments;
-  std::vector<std::string> environment;
 };
 
 // To and from a memory file, since arguments may exceed any one message.

@@ -93,7 +93,7 @@ class Init {
       case Kind::kRuleset:
         ruleset_.emplace(std::move(received->fd), value);
         break;
-      case Kind::kStart:
+      case Kind::kConfine:
         Start(received->fd.get());
         break;
       case Kind::kSignal:
@@ -131,8 +131,8 @@ class Init {
     Require(image.ok(), "reading the command");
     lifetime_ = image->lifetime;
     GrantOwnMounts(image->confinement);
-    const StartedCommand started =
-        StartCommand(*image, ruleset_ ? ruleset_->fd() : -1, terminal_.get());
+    const StartedCommand started = StartCommand(
+        *image, ruleset_ ? ruleset_->fd() : -1, terminal_.get(), control_);
     errno = started.error;
     if (started.failed_step != nullptr) FailInit(control_, started.failed_step);
     command_ = started.pid;

@@ -15,12 +15,13 @@ namespace cordon {
 struct InitMessage {
   enum class Kind : int32_t {
     // To init.
-    kMountPlan,    // With a file that holds the MountPlan.
-    kStdio,        // With a descriptor, to become number `value`.
-    kTerminal,     // With the command's controlling terminal.
-    kRuleset,      // With the Landlock ruleset, of ABI `value`.
-    kStart,        // With a file that holds the CommandImage.
-    kSignal,       // Signal `value`, for the command.
+    kMountPlan,  // With a file that holds the MountPlan.
+    kStdio,      // With a descriptor, to become number `value`.
+    kTerminal,   // With the command's controlling terminal.
+    kRuleset,    // With the Landlock ruleset, of ABI `value`.
+    kConfine,    // With a file that holds the CommandImage.
+    kExec,       // With a file that holds the environment. It follows kConfine.
+    kSignal,     // Signal `value`, for the command.
     kSignalGroup,  // Likewise, for its process group.
     kAwaitAll,     // The command's exit no longer ends the tree.
     kEndTree,

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include "absl/strings/ascii.h"
+#include "core/base/encoding.h"
 #include "core/base/files.h"
 #include "core/base/packet.h"
 #include "core/base/processes.h"
@@ -74,26 +75,34 @@ absl::Status Sandbox::AwaitReady() {
   return absl::OkStatus();
 }
 
-absl::Status Sandbox::Start(const CommandImage& image, const Ruleset* ruleset,
-                            const std::array<int, 3>& stdio, int terminal) {
+absl::Status Sandbox::HandOver(InitMessage::Kind kind, int value, int fd) {
+  const Errno error = SendInitMessage(control_.get(), kind, value, fd);
+  // If init has gone, AwaitStarted says why.
+  if (error.value() == EPIPE || error.value() == ECONNRESET) {
+    return absl::OkStatus();
+  }
+  return error.ToStatus("starting the command");
+}
+
+absl::Status Sandbox::Confine(const CommandImage& image, const Ruleset* ruleset,
+                              const std::array<int, 3>& stdio, int terminal) {
   using Kind = InitMessage::Kind;
   ASSIGN_OR_RETURN(const UniqueFd stored, StoreImage(image));
-  Errno error;
-  const auto hand_over = [&](Kind kind, int value, int fd) {
-    if (error.ok()) error = SendInitMessage(control_.get(), kind, value, fd);
-  };
   for (int number = 0; number < 3; ++number) {
-    hand_over(Kind::kStdio, number, stdio[number]);
+    RETURN_IF_ERROR(HandOver(Kind::kStdio, number, stdio[number]));
   }
-  if (terminal >= 0) hand_over(Kind::kTerminal, 0, terminal);
+  if (terminal >= 0) RETURN_IF_ERROR(HandOver(Kind::kTerminal, 0, terminal));
   if (ruleset != nullptr) {
-    hand_over(Kind::kRuleset, image.confinement.landlock_abi, ruleset->fd());
+    RETURN_IF_ERROR(HandOver(Kind::kRuleset, image.confinement.landlock_abi,
+                             ruleset->fd()));
   }
-  hand_over(Kind::kStart, 0, stored.get());
-  if (!error.ok() && error.value() != EPIPE) {
-    return error.ToStatus("starting the command");
-  }
-  return absl::OkStatus();
+  return HandOver(Kind::kConfine, 0, stored.get());
+}
+
+absl::Status Sandbox::Exec(const std::vector<std::string>& environment) {
+  ASSIGN_OR_RETURN(const UniqueFd stored,
+                   MakeMemoryFile(EncodeStrings(environment)));
+  return HandOver(InitMessage::Kind::kExec, 0, stored.get());
 }
 
 absl::StatusOr<Sandbox::Started> Sandbox::AwaitStarted() {

@@ -36,9 +36,12 @@ class Sandbox {
     UniqueFd listener;
     int exec_error = 0;
   };
-  // `ruleset` is null without Landlock, and `terminal` -1 without one.
-  absl::Status Start(const CommandImage& image, const Ruleset* ruleset,
-                     const std::array<int, 3>& stdio, int terminal);
+  // The command's process confines itself while the caller sets up the rest.
+  // MakeSocket must not be called between this and Exec. `ruleset` is null
+  // without Landlock, and `terminal` -1 without one.
+  absl::Status Confine(const CommandImage& image, const Ruleset* ruleset,
+                       const std::array<int, 3>& stdio, int terminal);
+  absl::Status Exec(const std::vector<std::string>& environment);
   // AlreadyExists means that another seccomp listener is in the way.
   absl::StatusOr<Started> AwaitStarted();
 
@@ -55,6 +58,8 @@ class Sandbox {
 
  private:
   Sandbox() = default;
+
+  absl::Status HandOver(InitMessage::Kind kind, int value, int fd);
 
   absl::Status Failure(const ErrnoOr<ReceivedMessage>& received) const;
 

@@ -9,9 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/encoding.h"
+#include "core/base/files.h"
 #include "core/base/spawn.h"
 #include "core/base/vfork_child.h"
 #include "core/confine/capabilities.h"
+#include "core/confine/init/init_protocol.h"
 #include "core/confine/landlock.h"
 
 namespace cordon {
@@ -21,7 +24,10 @@ struct ChildState {
   const CommandImage& image;
   int ruleset;
   int terminal;
+  int control;
   char** arguments;
+  std::vector<std::string> environment;
+  std::vector<char*> variables;  // Into `environment`.
   StartedCommand result;
 };
 
@@ -65,13 +71,30 @@ const char* ConfineSelf(ChildState& state) {
   return nullptr;
 }
 
+// Nobody serves the listener yet, so this must make no call that is trapped.
+const char* AwaitEnvironment(ChildState& state) {
+  const ErrnoOr<ReceivedMessage> received = ReceiveInitMessage(state.control);
+  if (!received.ok() || received->message.kind != InitMessage::Kind::kExec) {
+    return "waiting for the supervisor";
+  }
+  const absl::StatusOr<std::string> bytes =
+      ReadAll(received->fd.get(), SIZE_MAX);
+  if (!bytes.ok()) return "reading the environment";
+  state.environment = DecodeStrings(*bytes).value();
+  state.variables = NullTerminated(state.environment);
+  environ = state.variables.data();
+  return nullptr;
+}
+
 // Runs in the command's process before exec, sharing init's memory while init
 // waits. It also shares init's descriptor table, so the listener appears there
 // without a call that the new filter might trap. Returns its exit status.
 int ConfineAndExec(void* argument) {
   ChildState& state = *static_cast<ChildState*>(argument);
-  state.result.failed_step = ConfineSelf(state);
-  if (state.result.failed_step == nullptr) {
+  const char*& failed_step = state.result.failed_step;
+  failed_step = ConfineSelf(state);
+  if (failed_step == nullptr) failed_step = AwaitEnvironment(state);
+  if (failed_step == nullptr) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -84,14 +107,13 @@ int ConfineAndExec(void* argument) {
 }  // namespace
 
 StartedCommand StartCommand(const CommandImage& image, int ruleset,
-                            int terminal) {
+                            int terminal, int control) {
   std::vector<char*> arguments = NullTerminated(image.arguments);
-  std::vector<char*> environment = NullTerminated(image.environment);
-  ChildState state = {image, ruleset, terminal, arguments.data()};
+  ChildState state = {image, ruleset, terminal, control, arguments.data()};
 
   // execvp copies the argument pointers to the stack to run a script.
   const size_t stack_size = (128 << 10) + 16 * arguments.size();
-  char** const own_environment = std::exchange(environ, environment.data());
+  char** const own_environment = environ;
   state.result.pid = RunVforkChild(ConfineAndExec, &state, stack_size, SIGCHLD);
   environ = own_environment;
   if (state.result.pid < 0) {

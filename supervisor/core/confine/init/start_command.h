@@ -19,9 +19,10 @@ struct StartedCommand {
 };
 
 // Runs in init. Starts the command confined, in a process group of its own, in
-// the foreground of `terminal`. Either descriptor may be -1.
+// the foreground of `terminal`. That or `ruleset` may be -1. The new process
+// confines itself, and then waits for kExec on `control`; init waits with it.
 StartedCommand StartCommand(const CommandImage& image, int ruleset,
-                            int terminal);
+                            int terminal, int control);
 
 }  // namespace cordon
 

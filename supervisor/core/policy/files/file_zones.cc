@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "core/base/path.h"
 
 namespace cordon {
 namespace {
+
+constexpr char kTeamDirectory[] = "/etc/cordon";
 
 const Source* BuiltinSource() {
   static const Source* const source = new Source;
@@ -18,7 +21,7 @@ const Source* BuiltinSource() {
 
 ZoneMap::ZoneMap(const FileRules& rules, const FileSurvey& survey)
     : rules_(rules), survey_(survey) {
-  marks_.reserve(320);
+  marks_.reserve(2 * (rules.agent_settings.size() + rules.credentials.size()));
   // Of two roots at one path the later wins. Home is a root so that it stays
   // external inside a temp dir.
   AddFreeRoots();
@@ -119,7 +122,7 @@ void ZoneMap::AddProtectedPaths() {
   for (const auto& path : Expand(FileLists()["kernel"])) {
     Mark(path).sealed = {Zone::kReadOnly, FileRuleId::kKernel};
   }
-  MarkGuarded("/etc/cordon").sealed = {Zone::kReadOnly, FileRuleId::kCordon};
+  MarkGuarded(kTeamDirectory).sealed = {Zone::kReadOnly, FileRuleId::kCordon};
 }
 
 void ZoneMap::AddHiddenPaths() {
@@ -139,8 +142,16 @@ void ZoneMap::AddHiddenPaths() {
   }
   std::sort(secrets_.begin(), secrets_.end());
   secrets_.erase(std::unique(secrets_.begin(), secrets_.end()), secrets_.end());
-  std::erase_if(secrets_, [this](const std::string& path) {
-    return LocateByPrefix(path).zone != Zone::kHidden;
+  // A credential stays hidden unless it is revealed, or sealed as read-only.
+  std::vector<std::string> sealed = Expand(FileLists()["kernel"]);
+  sealed.emplace_back(kTeamDirectory);
+  std::erase_if(secrets_, [&](const std::string& path) {
+    const auto holds_it = [&path](const std::string& root) {
+      return IsWithin(path, root);
+    };
+    return (absl::c_any_of(revealed_, holds_it) ||
+            absl::c_any_of(sealed, holds_it)) &&
+           LocateByPrefix(path).zone != Zone::kHidden;
   });
 }
 

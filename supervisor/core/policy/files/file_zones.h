@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
 #include "absl/strings/string_view.h"
 #include "core/policy/files/file_facts.h"
 #include "core/policy/files/file_names.h"
@@ -153,7 +153,7 @@ class ZoneMap {
 
   const FileRules& rules_;
   const FileSurvey& survey_;
-  absl::flat_hash_map<std::string, Marks> marks_;
+  absl::node_hash_map<std::string, Marks> marks_;
   std::vector<const Setting<std::string>*> state_prefixes_;
   std::vector<std::string> free_roots_;
   std::vector<std::string> devices_;
