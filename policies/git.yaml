@@ -1,5 +1,5 @@
 # Which changes to git's own files need no question. Git reads them later,
-# outside the sandbox. A key is judged by its effect there: it needs a yes if it
+# outside the sandbox. A key is judged by its effect there: it needs approval if it
 # can name a program, load other settings, or make a command lose work.
 
 # Keys, in lower case, under the condition that their value must meet. A '*'

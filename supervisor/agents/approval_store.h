@@ -10,7 +10,7 @@
 
 namespace cordon::agents {
 
-// A set of texts that the user has said yes to: one file each, in a folder of
+// A set of texts that the user has approved: one file each, in a folder of
 // Cordon's state, which no run can reach. A file holds a line with the format's
 // version and then the whole text, so only an exact match ever counts.
 class ApprovalStore {

@@ -1,6 +1,7 @@
-// cordon-git-reader parses git's objects for the supervisor. A run, or whoever
-// it fetched from, may have written them, so this process has no rights: it
-// reads only the files that it is handed, and can only answer.
+// cordon-git-reader parses git's objects, references and indexes for the
+// supervisor. A run, or whoever it fetched from, may have written them, so this
+// process has no rights: it reads only the files that it is handed, and can
+// only answer.
 
 #include <openssl/crypto.h>
 #include <unistd.h>

@@ -34,11 +34,11 @@ enum class Decision {
   // still go through `cordon shell`, which keeps the file protections.
   kAllow,
   kSandbox,  // Shell commands only.
-  kAsk,      // Not without a person's yes.
-  kDeny,     // Nobody may say yes.
+  kAsk,      // Needs a person's approval.
+  kDeny,     // Nobody may approve it.
 };
 
-// The step that settled a call, in the order in which they are taken.
+// The step that decided a call, in the order in which they are taken.
 enum class Stage {
   kDenyRule,
   kProtection,

@@ -14,7 +14,7 @@ namespace cordon::ui {
 
 // The socket of one request. The library's own stream reads headers without
 // end; this one stops at a number of bytes and at a deadline, so that a
-// stranger can use up neither memory nor threads.
+// client can use up neither memory nor threads.
 class Connection : public httplib::Stream {
  public:
   explicit Connection(UniqueFd socket);

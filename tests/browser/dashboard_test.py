@@ -228,7 +228,7 @@ class Dashboard(DashboardCase):
         self.assertIn(host, self.confined(fetch, within=sites)[1])
         self.open("domains")
         self.type("[aria-label='Host to test']", host + Keys.ENTER)
-        self.find(".verdict", "needs a yes")
+        self.find(".verdict", "needs approval")
         self.click(f"[aria-label='Allow {host}']")
         self.find(".empty", "No refused hosts")
         self.assertIn("private", self.confined(fetch, within=sites)[1])
@@ -339,7 +339,7 @@ class Dashboard(DashboardCase):
         self.click("[data-key=allowed_modes] [data-value=allowlist]")
         self.find("[data-key=allowed_modes] [aria-pressed=true]", "allowlist")
         self.click("button", "Preview")
-        for target, outcome in (("a.test", "needs a yes"),
+        for target, outcome in (("a.test", "needs approval"),
                                 ("intranet.test", "refused"),
                                 ("echo free", "stays in the sandbox")):
             self.assertIn(outcome, self.find(".preview tr", target).text)

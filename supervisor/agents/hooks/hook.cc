@@ -202,7 +202,7 @@ absl::StatusOr<HookAnswer> CallJudge::AnswerCommand() {
 
   const Request request = JudgeOrder(rules_, order, directory_);
 
-  // Cursor can ask at its next event. The order fails without that yes.
+  // Cursor can ask at its next event. The order fails without that approval.
   const bool asks_later = request.verdict.outcome == Outcome::kAsk &&
                           can_rewrite && installed_for_ == Agent::kCursor;
   HookAnswer answer = {Outcome::kAllow};

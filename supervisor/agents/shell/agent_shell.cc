@@ -73,7 +73,7 @@ absl::StatusOr<int> RunCarrying(const Rules& rules, const ShellOrder& order,
   std::string saved =
       carried == Carried::kDirectoryAndExports ? GetEnv(kExportsVariable) : "";
   if (order.ask && carried == Carried::kDirectoryAndExports) {
-    // Confined code set them, and the person who said yes did not see them.
+    // Confined code set them, and the person who approved did not see them.
     if (!saved.empty()) {
       Say("this command runs without what earlier ones exported: " +
           absl::StrJoin(ExportedNames(std::exchange(saved, {})), ", "));

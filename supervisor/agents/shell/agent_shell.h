@@ -24,7 +24,7 @@ Request JudgeOrder(const Rules& rules, ShellOrder& order,
 Request JudgeUnconfined(const Rules& rules, const std::string& command,
                         const std::string& task);
 
-// Only once a person has said yes, or the agent is about to ask one.
+// Only once a person has approved, or the agent is about to ask one.
 absl::Status IssueTicket(const UserDirs& dirs, const ShellOrder& order);
 
 // Returns the command's exit status. Forks.

@@ -16,7 +16,7 @@ namespace cordon::agents {
 // As a shell reports a command that it may not execute.
 inline constexpr int kExitRefused = 126;
 
-// What becomes of a command that needs a person's yes.
+// What becomes of a command that needs a person's approval.
 enum class Consent {
   kNone,   // It is refused.
   kSeek,   // The person is asked.

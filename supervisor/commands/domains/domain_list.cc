@@ -101,7 +101,7 @@ std::vector<ListedDomain> ListDomains(const HostRules& hosts,
                                                       : DomainState::kOff});
   };
   for (const Setting<std::string>& rule : rules.allow) {
-    // Strangers get names below a suffix such as github.io for the asking.
+    // Anyone can register a name below a suffix such as github.io.
     const absl::StatusOr<DomainPattern> pattern =
         DomainPattern::Parse(rule.value);
     const bool spans_owners = pattern.ok() &&

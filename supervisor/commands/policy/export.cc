@@ -108,7 +108,8 @@ Exported ExportRules(const Rules& rules) {
   for (Statement& statement : StatementsInForce(rules)) {
     const Key key = statement.key;
     if (key == Key::kReadOnlyPattern) {
-      note(statement, "is written as files.protect, which a yes can lift");
+      note(statement,
+           "is written as files.protect, which an approval can lift");
     }
     if (key == Key::kHidePattern || key == Key::kProtectPattern ||
         key == Key::kReadOnlyPattern) {

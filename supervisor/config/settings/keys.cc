@@ -90,7 +90,7 @@ constexpr KeyInfo kKeys[] = {
   {Key::kHide, "files.hide", kList, kPathOrPattern, kNarrows,
    "Paths and gitignore patterns that cannot be read or changed."},
   {Key::kProtect, "files.protect", kList, kPathOrPattern, kNarrows,
-   "Paths and gitignore patterns where a change needs a yes."},
+   "Paths and gitignore patterns where a change needs approval."},
   {Key::kDisposable, "files.disposable", kList, kText, kWidens,
    "Names of build directories whose contents can be removed without a "
    "question."},
@@ -156,7 +156,7 @@ constexpr KeyInfo kKeys[] = {
   {Key::kHidePattern, "files.hide (pattern)", kList, kText, kNarrows,
    "Patterns that cannot be read or changed.", {}, kDerived},
   {Key::kProtectPattern, "files.protect (pattern)", kList, kText, kNarrows,
-   "Patterns where a change needs a yes.", {}, kDerived},
+   "Patterns where a change needs approval.", {}, kDerived},
   {Key::kReadOnlyPattern, "read-only (pattern)", kList, kText, kNarrows,
    "Patterns that cannot be changed.", {}, kDerived},
   {Key::kReadable, "readable", kList, kPath, kWidens,

@@ -14,7 +14,7 @@ namespace cordon::git {
 struct History {
   bool reaches_base = false;  // Whether the base is the tip or its ancestor.
   size_t count = 0;  // Commits that the tip reaches and the base does not.
-  // "abbreviated-id subject" of the newest 20 of those. A stranger's text.
+  // "abbreviated-id subject" of the newest 20 of those. Untrusted text.
   std::vector<std::string> commits;
 };
 

@@ -30,7 +30,7 @@ struct Connection {
 };
 
 // Answers the helper's queries about one connection, in the supervisor. The
-// helper has parsed a stranger's bytes, so nothing that it says widens what the
+// helper has parsed untrusted input, so nothing that it says widens what the
 // connection may use.
 class QueryHandler : private Waiter {
  public:

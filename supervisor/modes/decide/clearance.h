@@ -22,7 +22,7 @@ Rules ClearedBy(const Ruling& ruling, const std::vector<Activity>& activities,
                 const Rules& rules);
 
 // Whether the team has a rule that only the sandbox enforces, so that not even
-// a person's yes lets a command out of it.
+// a person's approval lets a command out of it.
 bool TeamRequiresConfinement(const Rules& rules);
 
 // Whether the sandbox would have nothing to enforce on an allowed command: both

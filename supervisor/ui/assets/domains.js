@@ -7,7 +7,7 @@ import { leftOutMark } from './fields.js';
 import { grantTable } from './grants.js';
 
 const MAX_ROWS = 300;
-const DECISIONS = { allow: ['allowed', 'good'], ask: ['needs a yes', 'warn'], deny: ['refused', 'bad'] };
+const DECISIONS = { allow: ['allowed', 'good'], ask: ['needs approval', 'warn'], deny: ['refused', 'bad'] };
 const MODE_NOTES = {
   all: 'The network mode is “all”: every host that is not denied can be reached, private ones and this machine too.',
   allowlist: 'The network mode is “allowlist”: the built-in list is not in use.',

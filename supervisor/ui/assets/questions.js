@@ -38,7 +38,7 @@ function questionCard(question, timer) {
     facts([
       ['Covers', question.covers !== question.target && question.covers],
       ['Affects', question.summary],
-      ['Why', `${sentence(question.reason || 'it needs a yes')} (rule ${question.rule}, ${tilde(question.source)})`],
+      ['Why', `${sentence(question.reason || 'it needs approval')} (rule ${question.rule}, ${tilde(question.source)})`],
       ['Command', question.command && h('code', question.command)],
       ['Project', shortPath(question.workspace)],
     ]),

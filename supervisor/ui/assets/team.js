@@ -11,7 +11,7 @@ const SECTIONS = {
   Network: ['network.mode', 'network.allow', 'network.deny'],
   Protections: ['protections.deletion', 'protections.external', 'protections.browser'],
 };
-const OUTCOMES = { deny: ['refused', 'bad'], ask: ['needs a yes', 'warn'], sandbox: ['stays in the sandbox', 'accent'] };
+const OUTCOMES = { deny: ['refused', 'bad'], ask: ['needs approval', 'warn'], sandbox: ['stays in the sandbox', 'accent'] };
 const TYPING_PAUSE_MS = 300;
 
 function policyField(info, values, edit) {
@@ -40,7 +40,7 @@ function previewReport({ runs, judged, refused, held, confined, calls, notes }) 
   const figure = (count, label) => h('div', h('strong', number(count)), h('span.muted', label));
   return [
     judged > 0 && h('div.figures', figure(judged, `calls that passed, in ${counted(runs, 'run')}`),
-      figure(refused, 'would be refused'), figure(held, 'would need a yes'),
+      figure(refused, 'would be refused'), figure(held, 'would need approval'),
       confined > 0 && figure(confined, 'would stay in the sandbox')),
     calls.length > 0 && table(['Under this policy', 'Call', 'Target', 'Times', 'Why'], calls.map((stopped) => h('tr',
       h('td', badge(...OUTCOMES[stopped.outcome])),

@@ -1,4 +1,4 @@
-// What a question about files says, and what a yes to it covers.
+// What a question about files says, and what an approval to it covers.
 
 #include <string>
 

@@ -106,8 +106,8 @@ TEST_P(GitSecret, HeedsADenyEntryAddedDuringTheRunOverSsh) {
                                {"--secret", "ssh", "--approve", "remote"});
   const std::string id = nlohmann::json::parse(AwaitQuestion())[0]["id"];
   Bare("cordon domains add --deny allowed.test");
-  // The deny entry may have withdrawn the question already. If not, a yes must
-  // change nothing.
+  // The deny entry may have withdrawn the question already. If not, an approval
+  // must change nothing.
   Cordon({"approve", id});
   EXPECT_THAT(run->Wait(), IsRefused("denied-domain"));
   EXPECT_EQ(Remote(), "before=first\ntrunk=first\nwork=first\n");

@@ -237,8 +237,8 @@ TEST_F(FilePolicyTest, TheJournalLearnsWhatKindOfFileChanges) {
       {{kDelete, "/home/u/.agent/scripts/mine.sh"}, BackupKind::kKeep},
       {{kDelete, "/home/u/.agent/sessions/one.jsonl"}, BackupKind::kAgentState},
   };
-  for (const auto& [row, keeping] : rows) {
-    EXPECT_EQ(Judge(row).backup, keeping) << row.path;
+  for (const auto& [row, backup] : rows) {
+    EXPECT_EQ(Judge(row).backup, backup) << row.path;
   }
 }
 

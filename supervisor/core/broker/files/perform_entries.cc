@@ -41,7 +41,7 @@ Reply Remove(FileCall& file_call, const RemoveOperation& operation) {
     return Errno();
   }
   RETURN_IF_ERROR(file_call.Permit(judgement, node));
-  // BackupKind links the file, which would show if the kernel then refused.
+  // The backup is a hard link, which would remain if the kernel then refused.
   if (object.origin != Origin::kRun) {
     RETURN_IF_ERROR(DirectoryRefusalOr(node, 0));
   }

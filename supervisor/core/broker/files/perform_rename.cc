@@ -138,7 +138,7 @@ class Renamer {
   }
 
   Errno KeepReplaced(const Judgement& replacing) {
-    // BackupKind links the file, which would show if the kernel then refused.
+    // The backup is a hard link, which would remain if the kernel then refused.
     RETURN_IF_ERROR(DirectoryRefusalOr(from_, 0));
     if (Dirname(from_.path) != Dirname(to_.path)) {
       RETURN_IF_ERROR(DirectoryRefusalOr(to_, 0));

@@ -1,5 +1,5 @@
-// Confined helper programs, as the supervisor sees them. A helper parses bytes
-// that strangers wrote, so it has no rights but the descriptors that it is
+// Confined helper programs, as the supervisor sees them. A helper parses
+// untrusted input, so it has no rights but the descriptors that it is
 // sent. helper_sandbox.h is the helper's own side.
 
 #ifndef CORDON_CORE_CONFINE_HELPERS_HELPER_PROCESS_H_

@@ -147,7 +147,7 @@ Verdict JudgeRefUpdate(const Setting<PushMode>& mode, const RefUpdate& update,
   }
   Verdict verdict =
       HoldPush(mode, secret_rule::kPush,
-               mode.value == PushMode::kAsk ? "every push needs a yes"
+               mode.value == PushMode::kAsk ? "every push needs approval"
                                             : "pushing is switched off");
   if (!verdict.remedy.empty()) verdict.remedy = "--push branches";
   return verdict;

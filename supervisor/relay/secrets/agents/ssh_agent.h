@@ -27,7 +27,7 @@ class SshAgentFilter {
 
  private:
   // ssh names its server and session first, and the server signs both. The
-  // user's agent checks that signature, so only its yes makes a binding count.
+  // user's agent checks that signature, so a binding counts only if it accepts.
   struct Binding {
     std::string host_key;
     std::string session;
