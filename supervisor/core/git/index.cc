@@ -38,12 +38,13 @@ absl::StatusOr<UniqueFd> EditIndex(const Layout& layout, const char* request,
 
 }  // namespace
 
-std::optional<Index> Index::Load(const Layout& layout) {
-  const auto answer = AskAboutIndex(layout, protocol::kIndexPaths);
-  if (!answer.ok()) return std::nullopt;
-  const auto list = ReadAll(answer->file.get(), protocol::kMaxIndexBytes);
-  auto paths = list.ok() ? DecodeStrings(*list) : std::nullopt;
-  if (!paths) return std::nullopt;
+absl::StatusOr<Index> Index::Load(const Layout& layout) {
+  ASSIGN_OR_RETURN(const Reader::Answer answer,
+                   AskAboutIndex(layout, protocol::kIndexPaths));
+  ASSIGN_OR_RETURN(const std::string list,
+                   ReadAll(answer.file.get(), protocol::kMaxIndexBytes));
+  auto paths = DecodeStrings(list);
+  if (!paths) return absl::DataLossError("a malformed list of paths");
   Index index;
   index.paths_ = *std::move(paths);
   return index;

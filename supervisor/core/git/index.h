@@ -6,7 +6,6 @@
 #define CORDON_CORE_GIT_INDEX_H_
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,8 +19,8 @@ namespace cordon::git {
 // The paths in an index, relative to the work tree.
 class Index {
  public:
-  // Absent if it is missing or malformed.
-  static std::optional<Index> Load(const Layout& layout);
+  // DataLoss if it is missing or malformed. Other errors may pass.
+  static absl::StatusOr<Index> Load(const Layout& layout);
 
   const std::vector<std::string>& paths() const { return paths_; }
   // A submodule counts as a file.
@@ -41,7 +40,7 @@ uint64_t StagedDigest(const std::string& index_path);
 // Both give a memory file with a changed copy of `index`, which is open for
 // reading. It is not valid if nothing needs to change.
 //
-// In the copy, git is told to leave `paths` alone.
+// In the copy, `paths` have the assume-valid and skip-worktree flags.
 absl::StatusOr<UniqueFd> MarkEntries(const Layout& layout, int index,
                                      std::vector<std::string> paths);
 // In the copy, `paths` have those flags as in the index that is on disk.

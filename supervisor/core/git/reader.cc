@@ -76,17 +76,17 @@ void AppendListing(int top, const std::string& path, int64_t before_ns,
 }
 
 absl::StatusOr<UniqueFd> ServeReader(int directory,
-                                     const protocol::Fields& wish) {
-  if (wish.size() == 2 && wish[0] == protocol::kOpen) {
-    return OpenForReader(directory, wish[1]);
+                                     const protocol::Fields& request) {
+  if (request.size() == 2 && request[0] == protocol::kOpen) {
+    return OpenForReader(directory, request[1]);
   }
   int64_t before_ns = 0;
-  if (wish.size() != 3 || wish[0] != protocol::kList ||
-      !absl::SimpleAtoi(wish[2], &before_ns)) {
+  if (request.size() != 3 || request[0] != protocol::kList ||
+      !absl::SimpleAtoi(request[2], &before_ns)) {
     return absl::InvalidArgumentError("unknown message");
   }
   std::string listing;
-  AppendListing(directory, wish[1], before_ns, 0, listing);
+  AppendListing(directory, request[1], before_ns, 0, listing);
   if (listing.size() > kMaxListingBytes) {
     return absl::OutOfRangeError("too many files");
   }

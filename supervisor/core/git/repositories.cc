@@ -50,6 +50,11 @@ class ParsedFiles {
     return parsed;
   }
 
+  void Forget(const std::string& path) {
+    const std::lock_guard lock(mutex_);
+    files_.erase(path);
+  }
+
  private:
   using Stamp = std::tuple<FileId, uint64_t, int64_t>;
 
@@ -75,15 +80,14 @@ class CachingRepositories : public Repositories {
     return true;
   }
 
-  // The directory may itself be a repository, as a `dist` worktree is.
-  bool HoldsTrackedFile(const std::string& directory) override {
+  // A directory may itself be a repository, as a `dist` worktree is.
+  bool MayHoldTrackedFile(const std::string& path) override {
     for (const std::optional<Layout>& layout :
-         {InnermostAround(directory), ClaimedLayout(directory)}) {
+         {InnermostAround(path), ClaimedLayout(path)}) {
       const auto index = layout ? IndexOf(*layout) : nullptr;
-      // An index that cannot be read might track anything.
       if (index != nullptr &&
-          (!index->has_value() || (*index)->HasFileWithin(RelativePath(
-                                      directory, layout->work_tree)))) {
+          (!index->ok() ||
+           (*index)->HasFileWithin(RelativePath(path, layout->work_tree)))) {
         return true;
       }
     }
@@ -126,9 +130,15 @@ class CachingRepositories : public Repositories {
     return false;
   }
 
-  std::shared_ptr<const std::optional<Index>> IndexOf(const Layout& layout) {
-    return indexes_.Get(layout.git_dir + "/index",
-                        [&layout] { return Index::Load(layout); });
+  std::shared_ptr<const absl::StatusOr<Index>> IndexOf(const Layout& layout) {
+    const std::string path = layout.git_dir + "/index";
+    auto index = indexes_.Get(path, [&layout] { return Index::Load(layout); });
+    // If the reader failed, and not the file, the next call tries again.
+    if (index != nullptr && !index->ok() &&
+        !absl::IsDataLoss(index->status())) {
+      indexes_.Forget(path);
+    }
+    return index;
   }
 
   std::shared_ptr<const Layout> LastTracking() {
@@ -139,7 +149,7 @@ class CachingRepositories : public Repositories {
   bool Tracks(const Layout& layout, const std::string& path) {
     if (!IsWithin(Dirname(path), layout.work_tree)) return false;
     const auto index = IndexOf(layout);
-    return index != nullptr && index->has_value() &&
+    return index != nullptr && index->ok() &&
            (*index)->HasFile(RelativePath(path, layout.work_tree));
   }
 
@@ -163,7 +173,7 @@ class CachingRepositories : public Repositories {
   const std::string home_;
   std::mutex mutex_;
   std::shared_ptr<const Layout> last_tracking_;
-  ParsedFiles<std::optional<Index>> indexes_{32};
+  ParsedFiles<absl::StatusOr<Index>> indexes_{32};
   ParsedFiles<PatternList> ignore_files_{256};
 };
 

@@ -39,7 +39,8 @@ class Repositories {
   virtual ~Repositories() = default;
 
   virtual bool IsTracked(const std::string& path) = 0;
-  virtual bool HoldsTrackedFile(const std::string& directory) = 0;
+  // At or below `path`. True where the index cannot be read.
+  virtual bool MayHoldTrackedFile(const std::string& path) = 0;
   virtual bool Ignores(const std::string& path, PathKind kind) = 0;
 };
 

@@ -94,12 +94,14 @@ TEST_F(GitTest, ReadsEveryKindOfIndex) {
     EXPECT_TRUE(repositories->IsTracked(top + "/src/b"));
     EXPECT_TRUE(repositories->IsTracked(top + "/lib/d"));
     EXPECT_FALSE(repositories->IsTracked(top + "/src"));
-    EXPECT_TRUE(repositories->HoldsTrackedFile(top + "/src/deep"));
-    EXPECT_FALSE(repositories->HoldsTrackedFile(top + "/sr"));
+    EXPECT_TRUE(repositories->MayHoldTrackedFile(top + "/src/deep"));
+    EXPECT_FALSE(repositories->MayHoldTrackedFile(top + "/sr"));
   }
   Shell("echo garbage >1/.git/index");
   EXPECT_FALSE(repositories->IsTracked(home_ / "1/src/b"));
-  EXPECT_TRUE(repositories->HoldsTrackedFile(home_ / "1/build"));
+  EXPECT_TRUE(repositories->MayHoldTrackedFile(home_ / "1/build"));
+  EXPECT_TRUE(repositories->MayHoldTrackedFile(home_ / "1/main.o"));
+  EXPECT_FALSE(repositories->MayHoldTrackedFile(home_ / "2/main.o"));
 }
 
 TEST_F(GitTest, StacksIgnoreFiles) {

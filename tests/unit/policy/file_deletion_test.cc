@@ -66,6 +66,21 @@ TEST_F(FilePolicyTest, AnEarlierRunsOutputGoesIfGitIgnoresIt) {
   });
 }
 
+TEST_F(FilePolicyTest, NothingPassesAsOutputWhileTheIndexCannotBeRead) {
+  facts_.ignored = {Full(".coverage")};
+  facts_.blocks = {{Full("main.o"), "\177ELF"}};
+  constexpr Origin kEarlier = Origin::kEarlierRun;
+  Expect({
+      {kDelete, ".coverage", "allow earlier-output kept", S_IFREG, kEarlier},
+      {kDelete, "main.o", "allow build-output kept"},
+  });
+  facts_.can_read_index = false;
+  Expect({
+      {kDelete, ".coverage", "ask deletion", S_IFREG, kEarlier},
+      {kDelete, "main.o", "ask deletion"},
+  });
+}
+
 TEST_F(FilePolicyTest, ADatabasesFilesShareItsVerdict) {
   for (const char* name : {"users", "runs", "named"}) {
     facts_.blocks[Full(name)] = "SQLite format 3";

@@ -39,7 +39,10 @@ struct FakeFileFacts : FileFacts {
     return saved.contains(path);
   }
   bool IsTracked(const std::string& path) override {
-    return tracked.contains(path);
+    return can_read_index && tracked.contains(path);
+  }
+  bool IsUntracked(const std::string& path) override {
+    return can_read_index && !tracked.contains(path);
   }
   std::string FirstBlock(const std::string& path) override {
     return blocks[path];
@@ -55,6 +58,7 @@ struct FakeFileFacts : FileFacts {
   std::set<std::string> newer;
   std::set<std::string> ignored;
   std::set<std::string> saved;
+  bool can_read_index = true;
   std::set<std::string> tracked;
   std::map<std::string, std::string> blocks;
   std::vector<std::string> redirections;

@@ -51,6 +51,10 @@ bool DiskFacts::IsTracked(const std::string& path) {
   return repositories_->IsTracked(path);
 }
 
+bool DiskFacts::IsUntracked(const std::string& path) {
+  return !repositories_->MayHoldTrackedFile(path);
+}
+
 bool DiskFacts::IsIgnored(const std::string& path) {
   return repositories_->Ignores(path, PathKind::kFile);
 }

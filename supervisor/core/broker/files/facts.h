@@ -25,6 +25,7 @@ class DiskFacts : public FileFacts {
   std::string FirstBlock(const std::string& path) override;
   bool IsNewer(const std::string& path, const std::string& other) override;
   bool IsTracked(const std::string& path) override;
+  bool IsUntracked(const std::string& path) override;
   bool IsIgnored(const std::string& path) override;
   bool IsSaved(const std::string& path) override;
   const std::vector<std::string>& Redirections() override;

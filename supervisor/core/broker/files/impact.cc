@@ -72,7 +72,7 @@ class LossCount {
 
   void AddFile(const std::string& path, const FileInfo& info) {
     if (!facts_.IsTracked(path)) {
-      ++untracked_;
+      ++(facts_.IsUntracked(path) ? untracked_ : unchecked_);
       return;
     }
     git::Stored stored = git::Stored::kUnknown;

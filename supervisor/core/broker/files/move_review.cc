@@ -37,6 +37,9 @@ class FactsAsIfMoved : public FileFacts {
   bool IsTracked(const std::string& path) override {
     return real_.IsTracked(path);
   }
+  bool IsUntracked(const std::string& path) override {
+    return real_.IsUntracked(path);
+  }
   bool IsIgnored(const std::string& path) override {
     return real_.IsIgnored(path);
   }

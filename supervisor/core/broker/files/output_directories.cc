@@ -34,7 +34,7 @@ DirectoryFacts OutputDirectories::Examine(const std::string& path) {
   DirectoryFacts facts = {
       .holds_users_files =
           (info.ok() && holding_users_files_.contains(info->id)) ||
-          repositories_.HoldsTrackedFile(path),
+          repositories_.MayHoldTrackedFile(path),
       .ignored = repositories_.Ignores(path, PathKind::kDirectory),
       .fresh = !preexists,
       .distrusted = preexists && distrusts_new_facts_};

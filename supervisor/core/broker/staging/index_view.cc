@@ -62,8 +62,8 @@ std::optional<UniqueFd> IndexView::Open(FileCall& file_call,
   }
   const git::Layout layout =
       git::LayoutOfGitDir(std::string(Dirname(index.path)));
-  const std::optional<git::Index> tracked = git::Index::Load(layout);
-  if (!tracked) return std::nullopt;
+  const absl::StatusOr<git::Index> tracked = git::Index::Load(layout);
+  if (!tracked.ok()) return std::nullopt;
   bool any_match = false;
   std::vector<std::string> hidden;
   for (const std::string& name : tracked->paths()) {

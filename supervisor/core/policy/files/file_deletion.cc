@@ -74,7 +74,7 @@ std::optional<Verdict> JudgeSidecar(const JudgeContext& context,
     const std::string block = facts.FirstBlock(object.path);
     const bool is_left_over =
         block.empty() || BlockMatches(Sqlite()["sidecar_header"], block);
-    if (!is_left_over || facts.IsTracked(object.path)) return std::nullopt;
+    if (!is_left_over || !facts.IsUntracked(object.path)) return std::nullopt;
     return Pass(FileRuleId::kDatabase);
   }
   if (!BlockMatches(Sqlite()["header"], facts.FirstBlock(database.path))) {
@@ -127,7 +127,7 @@ std::optional<FileRuleId> HarmlessRemoval(const JudgeContext& context,
     return FileRuleId::kReplaced;
   }
   if (S_ISREG(object.type) && IsBuildOutput(object, facts) &&
-      !facts.IsTracked(path)) {
+      facts.IsUntracked(path)) {
     return FileRuleId::kBuildOutput;
   }
   return std::nullopt;
@@ -183,7 +183,7 @@ std::vector<std::string> FilesOfDatabase(const std::string& path,
 
 bool IsEarlierOutput(const FileObject& object, FileFacts& facts) {
   return object.origin == Origin::kEarlierRun && facts.IsIgnored(object.path) &&
-         !facts.IsTracked(object.path) &&
+         facts.IsUntracked(object.path) &&
          OriginOfLog(object.path, facts) != Origin::kUser;
 }
 

@@ -63,7 +63,9 @@ class FileFacts {
   // Whether `path` was last changed after `other` was.
   virtual bool IsNewer(const std::string& path, const std::string& other) = 0;
 
+  // Where git's index cannot be read, a file is neither.
   virtual bool IsTracked(const std::string& path) = 0;
+  virtual bool IsUntracked(const std::string& path) = 0;
   virtual bool IsIgnored(const std::string& path) = 0;
   // Whether git holds the file's present contents. May read the whole file.
   virtual bool IsSaved(const std::string& path) = 0;

@@ -203,7 +203,7 @@ RemovalTiming TimeRemoval(const Judgement& judgement, const Remover& remover,
                   [&](const std::string& directory) {
                     return IsWithin(Dirname(judgement.target), directory);
                   }) &&
-      facts.IsIgnored(judgement.target) && !facts.IsTracked(judgement.target);
+      facts.IsIgnored(judgement.target) && facts.IsUntracked(judgement.target);
   return is_generated_hook ? RemovalTiming::kDefer : RemovalTiming::kAskNow;
 }
 
