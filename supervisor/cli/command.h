@@ -11,12 +11,10 @@
 #include <variant>
 #include <vector>
 
+#include "core/base/exit_status.h"
 #include "core/base/status.h"
 
 namespace cordon::cli {
-
-// Cordon itself failed, as `env` and `timeout` report it.
-inline constexpr int kExitCordonFailed = 125;
 
 struct Argument {
   // A bool is a switch, and a vector is repeatable.

@@ -13,7 +13,7 @@ namespace cordon::journal {
 std::string ClosingLine(const UserDirs& dirs, const RunInfo& run);
 
 // Runs in the supervisor's process once the confined tree is gone. Prints the
-// closing line on a terminal, and applies the default retention when it is due.
+// summary on a terminal, and applies the default retention when it is due.
 void AfterRun(const UserDirs& dirs, const RunInfo& run);
 
 }  // namespace cordon::journal

@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "core/base/exit_status.h"
 #include "core/base/nesting.h"
 #include "core/base/processes.h"
 #include "core/base/spawn.h"
@@ -101,7 +102,7 @@ int AwaitNestedCommand(pid_t command, const Rules& rules, Signals& signals) {
     absl::SleepFor(kMeasuringInterval);
     limits.Check();
   }
-  return limits.timed_out() ? kTimedOutStatus : ExitStatusOf(status);
+  return limits.timed_out() ? kExitTimedOut : ExitStatusOf(status);
 }
 
 }  // namespace

@@ -24,7 +24,6 @@
 
 namespace cordon {
 
-inline constexpr int kTimedOutStatus = 124;
 inline constexpr absl::Duration kMeasuringInterval = absl::Milliseconds(50);
 
 // What was done about a limit, for the log and for the user.

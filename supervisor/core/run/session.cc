@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "core/base/exit_status.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
 #include "core/base/path.h"
@@ -34,7 +35,7 @@ absl::Status BecomeBroker() {
   // Once there are threads, each doubling of the descriptor table waits
   // milliseconds for the kernel's RCU.
   constexpr int kTableSize = 2048;
-  const UniqueFd far(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, kTableSize - 1));
+  const UniqueFd high_fd(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, kTableSize - 1));
   return DropSupervisorCapabilities().ToStatus("dropping capabilities");
 }
 
@@ -51,6 +52,11 @@ bool IsAskedToExit() {
 Session::Session(const Rules& rules, const Launch& launch)
     : rules_(rules), launch_(launch) {}
 
+// Or a run that failed to start would be listed as killed.
+Session::~Session() {
+  if (run_ && !exit_status_) run_->Finish(kExitCordonFailed).IgnoreError();
+}
+
 absl::Status Session::Start() {
   BackendChoice choice(rules_, launch_);
   policy_.emplace(rules_.files, SurveyFiles(rules_.files));
@@ -59,15 +65,15 @@ absl::Status Session::Start() {
   ASSIGN_OR_RETURN(const std::string shim,
                    FindInstalledFile("libcordon-shim.so"));
   std::vector<std::string> environment;
-  const auto meanwhile = [&](const PreparedSandbox& sandbox) {
+  const auto while_init_mounts = [&](const PreparedSandbox& sandbox) {
     FillBuildCache(rules_);
     environment = CommandEnvironment(
         environ, rules_, {sandbox.confinement, shim, TempDir(sandbox)});
   };
-  ASSIGN_OR_RETURN(
-      prepared_,
-      std::move(choice).Finish(
-          *policy_, terminal_ ? terminal_->command_fd() : -1, meanwhile));
+  ASSIGN_OR_RETURN(prepared_,
+                   std::move(choice).Finish(
+                       *policy_, terminal_ ? terminal_->command_fd() : -1,
+                       while_init_mounts));
   RETURN_IF_ERROR(BecomeBroker());
   SetUpLimits();
   // The kernel takes half a millisecond to install the filter, so the services
@@ -206,13 +212,14 @@ std::string Session::TempDir(const PreparedSandbox& sandbox) const {
   if (!policy_->survey().private_temp_dir.empty()) {
     return policy_->survey().private_temp_dir;
   }
-  // Grants that go around a home under /tmp miss new programs there.
+  // With the home under /tmp, Landlock grants only the entries of /tmp that
+  // existed at the start, so a new program there could not be executed.
   const UserDirs& dirs = rules_.files.dirs;
-  const bool is_gap =
+  const bool is_ungranted =
       sandbox.confinement.read_trap != ReadTrap::kNone &&
       GetEnv("TMPDIR").empty() &&
       (IsWithin(dirs.home, "/tmp") || IsWithin(dirs.state, "/tmp"));
-  return is_gap ? dirs.cache : "";
+  return is_ungranted ? dirs.cache : "";
 }
 
 absl::Status Session::ConfineCommand() {
@@ -228,6 +235,7 @@ absl::Status Session::StartCommand(std::vector<std::string> environment) {
   environment.push_back(absl::StrCat(kRunVariable, "=", run_->info().id));
   if (secrets_) secrets_->AddTo(environment);
   RETURN_IF_ERROR(prepared_.sandbox->Exec(environment));
+  // This takes 0.4 ms, so it overlaps the exec. No call is served before it.
   RETURN_IF_ERROR(RestrictSupervisor());
   absl::StatusOr<Sandbox::Started> started = prepared_.sandbox->AwaitStarted();
   if (absl::IsAlreadyExists(started.status())) return ListenerHeldError();
@@ -300,14 +308,14 @@ void Session::HandleSignal(const signalfd_siginfo& signal) {
 
 void Session::HandleInitMessage() {
   const ErrnoOr<ReceivedMessage> received = prepared_.sandbox->Receive();
-  const Kind kind = received.ok() ? received->message.kind : Kind::kEmpty;
-  if (kind == Kind::kExited || kind == Kind::kEmpty) {
+  const Kind kind = received.ok() ? received->message.kind : Kind::kTreeEnded;
+  if (kind == Kind::kExited || kind == Kind::kTreeEnded) {
     if (!exit_status_) {
-      exit_status_ = limits_->timed_out() ? kTimedOutStatus
+      exit_status_ = limits_->timed_out() ? kExitTimedOut
                      : received.ok()      ? received->message.value
                                           : 128 + SIGKILL;
     }
-    tree_has_ended_ = kind == Kind::kEmpty;
+    tree_has_ended_ = kind == Kind::kTreeEnded;
   }
   // The user's shell sees the job stop as it would without Cordon.
   if (kind == Kind::kStopped &&

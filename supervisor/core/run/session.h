@@ -19,13 +19,15 @@
 
 namespace cordon {
 
-// One run in the supervisor's process, from set-up to the closing line.
+// One run in the supervisor's process, from set-up to its summary.
 class Session {
  public:
   // Both outlive the session.
   Session(const Rules& rules, const Launch& launch);
+  ~Session();
 
-  // An error means that the command did not run.
+  // After an error, none of the command's calls has been served, and it ends
+  // with the session.
   absl::Status Start();
 
   enum class Until { kCommandEnds, kTreeEnds };
@@ -36,9 +38,10 @@ class Session {
   // the command without holding them.
   void Detach();
 
-  // Once the tree has ended.
   // From a Cordon inside the run.
   Errno OnMessage(const Caller& caller, absl::string_view message);
+
+  // Once the tree has ended.
   void Finish();
 
   bool tree_has_ended() const { return tree_has_ended_; }

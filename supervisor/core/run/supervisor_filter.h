@@ -7,7 +7,7 @@ namespace cordon {
 
 // Sets no_new_privs and installs a seccomp filter on every thread of the
 // supervisor, for good. The helpers that it starts later inherit both; init and
-// the command, which it started earlier, do not.
+// the command, which it forked earlier, do not.
 //
 // The supervisor has to change the user's files and open connections, so the
 // filter cannot take those away. It refuses, with EPERM, the calls by which a

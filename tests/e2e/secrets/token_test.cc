@@ -166,6 +166,18 @@ TEST_P(Token, CutsAStreamOnceItsHostIsDenied) {
   EXPECT_THAT(run->Wait().err, HasSubstr("an open connection was reset"));
 }
 
+TEST_P(Token, WithoutItsHelperTheRunFailsAndIsNotListedAsKilled) {
+  Bare(R"sh(mkdir tools; from=$(dirname "$(command -v cordon)")
+            cp "$from/cordon" "$from/libcordon-shim.so" tools/)sh");
+  const Result result = Execute(
+      {"tools/cordon", "run", "--secret", "TOKEN@allowed.test", "--", "true"});
+  EXPECT_EQ(result.status, 125);
+  EXPECT_THAT(result.err, HasSubstr("no cordon-secrets"));
+  EXPECT_THAT(Execute({"cordon", "runs"}).out,
+              AllOf(HasSubstr(" 125 "), Not(HasSubstr("killed"))));
+  EXPECT_EQ(Execute({"tools/cordon", "run", "--", "true"}).status, 0);
+}
+
 TEST_P(Token, SaysWhenItsHelperHasEnded) {
   Put("client.py", kKeptAliveClient);
   const auto run = StartInside("exec /usr/bin/python3 client.py", kToken);

@@ -10,8 +10,8 @@ bool MayContinueSocketCall(const Confinement& confinement, int number) {
   switch (number) {
     case SYS_connect:
       return confinement.covers_socket_addresses();
-    // An address lies in the run's network namespace, and a path is covered by
-    // Landlock or by read-only mounts.
+    // An address lies in the run's network namespace. A path is covered by
+    // Landlock, or else by read-only mounts, since bind only makes a new file.
     case SYS_bind:
       return confinement.has_namespaces();
     // A socket lies in the run's network namespace, or is bound to the loopback

@@ -186,7 +186,7 @@ class Init {
     } else {
       KillDescendants();
     }
-    Report(Kind::kEmpty, exit_status_.value_or(128 + SIGKILL));
+    Report(Kind::kTreeEnded, exit_status_.value_or(128 + SIGKILL));
     _exit(0);
   }
 

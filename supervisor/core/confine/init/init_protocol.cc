@@ -14,7 +14,8 @@ Errno SendInitMessage(int socket, InitMessage::Kind kind, int value, int fd) {
 ErrnoOr<ReceivedMessage> ReceiveInitMessage(int socket) {
   InitMessage message;
   ErrnoOr<Packet> packet = ReceivePacket(socket, &message, sizeof message);
-  // A peer that left messages unread is reported once, before its last words.
+  // If the peer closed with messages unread, ECONNRESET comes once, ahead of
+  // what it had sent.
   if (packet.status().value() == ECONNRESET) {
     packet = ReceivePacket(socket, &message, sizeof message);
   }

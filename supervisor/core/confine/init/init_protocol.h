@@ -32,8 +32,8 @@ struct InitMessage {
     kExecFailed,  // `value` is the errno.
     kStopped,
     // In both, `value` is the command's exit status.
-    kExited,  // Background jobs go on.
-    kEmpty,   // No process is left.
+    kExited,     // Background jobs go on.
+    kTreeEnded,  // No process is left.
   };
 
   Kind kind;

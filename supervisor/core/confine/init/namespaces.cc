@@ -109,7 +109,7 @@ void SetUpMounts(const SpawnRequest& request, const MountPlan& plan) {
       must_mount(copy.c_str(), view.path, nullptr, MS_BIND);
     }
   }
-  // Each file system costs time, so later covers are views of the first.
+  // Making a tmpfs takes time, so the first is bind-mounted over the others.
   const char* empty = nullptr;
   for (const std::string& directory : plan.covered_directories) {
     if (empty != nullptr) {

@@ -72,6 +72,7 @@ const char* ConfineSelf(ChildState& state) {
 }
 
 // Nobody serves the listener yet, so this must make no call that is trapped.
+// The filter lets recvmsg through because it has MSG_CMSG_CLOEXEC.
 const char* AwaitEnvironment(ChildState& state) {
   const ErrnoOr<ReceivedMessage> received = ReceiveInitMessage(state.control);
   if (!received.ok() || received->message.kind != InitMessage::Kind::kExec) {

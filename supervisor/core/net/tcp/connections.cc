@@ -104,8 +104,8 @@ Errno Connections::ConnectToHostService(Call& call, const Socket& socket,
   if (!services_.has_namespaces() && !services_.IsIntercepted(destination)) {
     return ConnectForCaller(call, socket.fd.get(), address);
   }
-  return Relay(call, socket, endpoint,
-               {client, {destination}, policy, has_grant});
+  return DialAndHandOver(call, socket, endpoint,
+                         {client, {destination}, policy, has_grant});
 }
 
 Errno Connections::ConnectOutward(Call& call, const Socket& socket,
@@ -132,16 +132,16 @@ Errno Connections::ConnectOutward(Call& call, const Socket& socket,
   };
   RETURN_IF_ERROR(
       authorizer.Admit(client, destination, verdict, judge_again, call));
-  return Relay(call, socket, endpoint,
-               {client,
-                {destination},
-                policy,
-                authorizer.HasGrant(client, destination, verdict)});
+  return DialAndHandOver(call, socket, endpoint,
+                         {client,
+                          {destination},
+                          policy,
+                          authorizer.HasGrant(client, destination, verdict)});
 }
 
-Errno Connections::Relay(Call& call, const Socket& socket,
-                         const Endpoint& endpoint,
-                         const RelayedConnections::Outbound& connection) {
+Errno Connections::DialAndHandOver(
+    Call& call, const Socket& socket, const Endpoint& endpoint,
+    const RelayedConnections::Outbound& connection) {
   const auto work = [this, connection](const Complete& complete) -> Errno {
     ASSIGN_OR_RETURN(
         Upstream upstream,

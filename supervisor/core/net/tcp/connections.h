@@ -40,8 +40,9 @@ class Connections {
                              const Endpoint& endpoint, PortOwner owner);
   Errno ConnectOutward(Call& call, const Socket& socket,
                        const Endpoint& endpoint);
-  Errno Relay(Call& call, const Socket& socket, const Endpoint& endpoint,
-              const RelayedConnections::Outbound& connection);
+  Errno DialAndHandOver(Call& call, const Socket& socket,
+                        const Endpoint& endpoint,
+                        const RelayedConnections::Outbound& connection);
   bool Intercept(const RelayedConnections::Outbound& connection,
                  UniqueFd& inside, Upstream& upstream);
 
