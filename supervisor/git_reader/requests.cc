@@ -95,13 +95,14 @@ absl::StatusOr<Answer> RequestHandler::Handle(const protocol::Fields& request,
 
 absl::StatusOr<Answer> RequestHandler::EditIndex(Arguments arguments,
                                                  absl::string_view file) {
-  const auto list = DecodeStrings(file);
-  if (!list || list->empty()) return absl::InvalidArgumentError("no index");
-  const PathSet paths(list->begin() + 1, list->end());
+  ByteReader reader(file);
+  const auto list = DecodeStrings(reader.Counted(4));
+  if (!list) return absl::InvalidArgumentError("no list of paths");
+  const PathSet paths(list->begin(), list->end());
   std::optional<std::string> edited =
-      arguments.empty() ? UnmarkEntries(list->front(), hash_size_, paths,
+      arguments.empty() ? UnmarkEntries(reader.rest(), hash_size_, paths,
                                         files_.Text("index"))
-                        : MarkEntries(list->front(), hash_size_, paths,
+                        : MarkEntries(reader.rest(), hash_size_, paths,
                                       NumberIn(arguments[0]));
   if (edited) *edited += Digest(hash_size_, *edited);
   return Answer{{""}, std::move(edited)};

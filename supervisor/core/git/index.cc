@@ -1,6 +1,8 @@
 #include "core/git/index.h"
 
+#include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
@@ -25,12 +27,20 @@ absl::StatusOr<Reader::Answer> AskAboutIndex(
   return reader.Ask(request, arguments, file);
 }
 
+// The reader gets a copy of `index`, since that descriptor may be writable.
 absl::StatusOr<UniqueFd> EditIndex(const Layout& layout, const char* request,
                                    const protocol::Fields& arguments, int index,
-                                   std::vector<std::string> list) {
-  ASSIGN_OR_RETURN(*list.emplace(list.begin()),
-                   ReadAll(index, protocol::kMaxIndexBytes));
-  ASSIGN_OR_RETURN(const UniqueFd file, MakeMemoryFile(EncodeStrings(list)));
+                                   const std::vector<std::string>& paths) {
+  ASSIGN_OR_RETURN(const UniqueFd file,
+                   MakeMemoryFile(EncodeStrings({EncodeStrings(paths)})));
+  off_t copied = 0;
+  if (lseek(file.get(), 0, SEEK_END) < 0 ||
+      sendfile(file.get(), index, &copied, protocol::kMaxIndexBytes + 1) < 0) {
+    return ErrnoError("the index");
+  }
+  if (copied > static_cast<off_t>(protocol::kMaxIndexBytes)) {
+    return absl::OutOfRangeError("the index is too large");
+  }
   ASSIGN_OR_RETURN(Reader::Answer answer,
                    AskAboutIndex(layout, request, arguments, file.get()));
   return std::move(answer.file);
@@ -78,17 +88,16 @@ uint64_t StagedDigest(const std::string& index_path) {
 }
 
 absl::StatusOr<UniqueFd> MarkEntries(const Layout& layout, int index,
-                                     std::vector<std::string> paths) {
+                                     const std::vector<std::string>& paths) {
   struct stat info;
   if (fstat(index, &info) != 0) return ErrnoError("the index");
   return EditIndex(layout, protocol::kMarkEntries,
-                   {absl::StrCat(info.st_mtime)}, index, std::move(paths));
+                   {absl::StrCat(info.st_mtime)}, index, paths);
 }
 
 absl::StatusOr<UniqueFd> UnmarkEntries(const Layout& layout, int index,
-                                       std::vector<std::string> paths) {
-  return EditIndex(layout, protocol::kUnmarkEntries, {}, index,
-                   std::move(paths));
+                                       const std::vector<std::string>& paths) {
+  return EditIndex(layout, protocol::kUnmarkEntries, {}, index, paths);
 }
 
 }  // namespace cordon::git

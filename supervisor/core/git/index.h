@@ -42,10 +42,10 @@ uint64_t StagedDigest(const std::string& index_path);
 //
 // In the copy, `paths` have the assume-valid and skip-worktree flags.
 absl::StatusOr<UniqueFd> MarkEntries(const Layout& layout, int index,
-                                     std::vector<std::string> paths);
+                                     const std::vector<std::string>& paths);
 // In the copy, `paths` have those flags as in the index that is on disk.
 absl::StatusOr<UniqueFd> UnmarkEntries(const Layout& layout, int index,
-                                       std::vector<std::string> paths);
+                                       const std::vector<std::string>& paths);
 
 }  // namespace cordon::git
 
