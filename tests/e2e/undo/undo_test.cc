@@ -167,6 +167,21 @@ TEST_F(Undo, LeavesARepositoryWhole) {
   EXPECT_EQ(Bare(check), "3\n");
 }
 
+TEST_F(Undo, ReadingASplitIndexIsNoEditButStagingInItIs) {
+  CommitAll();
+  Bare("git config core.splitIndex true");
+  const std::string commit = "echo n >n; git add n; git commit -qm n";
+  ASSERT_THAT(Confined(commit), Works());
+  Bare("sleep 1; git status");
+  EXPECT_THAT(Cordon({"undo"}), Works());
+  EXPECT_EQ(Bare("git log --oneline | wc -l; git status -s"), "1\n");
+
+  ASSERT_THAT(Confined(commit), Works());
+  Bare("echo mine >mine; git add mine");
+  EXPECT_THAT(Cordon({"undo"}).err, HasSubstr("left .git: "));
+  EXPECT_EQ(Bare("git show :mine"), "mine\n");
+}
+
 TEST_F(Undo, NeverRemovesAnObjectThatTheUsersCommitNeeds) {
   CommitAll();
   const auto run = Start(

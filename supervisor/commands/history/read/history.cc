@@ -44,7 +44,12 @@ const FileHistory* History::FindFile(FileId id) const {
   return found == by_id_.end() ? nullptr : found->second;
 }
 
-bool History::IsAsLeft(const Entry& left, const Entry& now) {
+bool History::IsAsLeft(absl::string_view path, const Entry& left,
+                       const Entry& now) {
+  // Git sets its time whenever it reads it.
+  if (IsSharedGitIndex(path) && now.info.id == left.info.id) {
+    return now.info.size == left.info.size;
+  }
   // An undo that was killed may have left it opened up.
   if (left.info.is_directory() && now.info.mode == (left.info.mode | S_IRWXU)) {
     return true;

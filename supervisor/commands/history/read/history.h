@@ -107,7 +107,7 @@ class History {
   const std::vector<RunInfo>& damaged() const { return damaged_; }
 
   // Whether nobody has changed what a run left as `left`, and is now `now`.
-  bool IsAsLeft(const Entry& left, const Entry& now);
+  bool IsAsLeft(absl::string_view path, const Entry& left, const Entry& now);
   // Whether nobody has changed `now` after that time.
   bool IsNoNewerThan(int64_t time_ns, const Entry& now);
 

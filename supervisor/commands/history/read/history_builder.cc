@@ -206,7 +206,7 @@ class History::Builder {
     // An undo that is not in the span may have put back a copy of the file.
     if (file == nullptr && name.left.file != nullptr &&
         file_edits_[name.left.file].by != &cursor &&
-        history_.IsAsLeft(name.left.file->left, entry)) {
+        history_.IsAsLeft(record.path, name.left.file->left, entry)) {
       file = history_.by_id_[entry.info.id] = name.left.file;
     }
     if (file == nullptr) {
@@ -216,7 +216,7 @@ class History::Builder {
       }
     } else if (const LastEdit& last = file_edits_[file];
                record.continuity == Continuity::kAfresh &&
-               !IsAsLeft(file->left, last, cursor, entry)) {
+               !IsAsLeft(file->left, last, cursor, record)) {
       if (!last.is_unfinished() && IsUnchanged(*file)) {
         file->first = version();
       } else {
@@ -243,11 +243,11 @@ class History::Builder {
   }
 
   bool IsAsLeft(const Entry& left, const LastEdit& last,
-                const JournalCursor& cursor, const Entry& now) {
+                const JournalCursor& cursor, const JournalRecord& now) {
     if (last.is_unfinished() && last.by != &cursor) {
-      return history_.IsNoNewerThan(last.by->last_change_ns, now);
+      return history_.IsNoNewerThan(last.by->last_change_ns, now.entry);
     }
-    return history_.IsAsLeft(left, now);
+    return history_.IsAsLeft(now.path, left, now.entry);
   }
 
   bool IsNameChanged(const JournalRecord& record, const JournalCursor& cursor,
@@ -267,8 +267,9 @@ class History::Builder {
     if (record.digest != 0 && record.digest == name.history->staged) {
       return false;
     }
-    return now.file != nullptr ? now.file != left.file
-                               : !history_.IsAsLeft(left.entry, now.entry);
+    return now.file != nullptr
+               ? now.file != left.file
+               : !history_.IsAsLeft(record.path, left.entry, now.entry);
   }
 
   static Interference InterferenceAfter(const LastEdit& last,

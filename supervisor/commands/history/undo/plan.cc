@@ -135,7 +135,7 @@ class Planner {
   bool WasEditedLater(const NameHistory& name, const Entry& now) {
     if (!now.exists()) return false;
     if (name.was_changed_after_kill) return true;
-    return !history_.IsAsLeft(name.left.entry, now) &&
+    return !history_.IsAsLeft(name.path, name.left.entry, now) &&
            (name.staged == 0 || name.staged != git::StagedDigest(name.path));
   }
 

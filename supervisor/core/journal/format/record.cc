@@ -81,6 +81,11 @@ bool IsGitIndex(absl::string_view path) {
   return absl::EndsWith(path, "/index") && !GitDirectoryOf(path).empty();
 }
 
+bool IsSharedGitIndex(absl::string_view path) {
+  return absl::StartsWith(Basename(path), "sharedindex.") &&
+         !GitDirectoryOf(path).empty();
+}
+
 absl::string_view DatabaseOfLog(absl::string_view path) {
   return absl::ConsumeSuffix(&path, "-wal") ? path : "";
 }

@@ -94,6 +94,8 @@ bool IsRecordablePath(absl::string_view path);
 absl::string_view GitDirectoryOf(absl::string_view path);
 
 bool IsGitIndex(absl::string_view path);
+// The larger part of a split index, which is named by the hash of its bytes.
+bool IsSharedGitIndex(absl::string_view path);
 
 // The SQLite database whose write-ahead log would be at `path`, or "".
 absl::string_view DatabaseOfLog(absl::string_view path);
