@@ -238,10 +238,17 @@ std::optional<Verdict> LimitEnforcer::CheckDisk() {
 
 void LimitEnforcer::End(const std::vector<ProcessUsage>& victims,
                         Verdict verdict) {
-  const pid_t first = victims.front().pid;
+  // A process that has exited has no arguments, so name the first that has.
+  pid_t first = victims.front().pid;
+  std::string target;
+  for (const ProcessUsage& victim : victims) {
+    target = ShellJoin(ArgumentsOf(victim.pid));
+    if (target.empty()) continue;
+    first = victim.pid;
+    break;
+  }
   const ErrnoOr<std::string> exe =
       ReadLink(AT_FDCWD, absl::StrCat("/proc/", first, "/exe"));
-  std::string target = ShellJoin(ArgumentsOf(first));
   if (target.size() > kMaxShownCommandBytes) {
     target = target.substr(0, kMaxShownCommandBytes) + "...";
   }
