@@ -75,7 +75,7 @@ void CollectDue(const UserDirs& dirs, bool is_on_terminal) {
 
 }  // namespace
 
-std::string ClosingLine(const UserDirs& dirs, const RunInfo& run) {
+std::string SummaryLine(const UserDirs& dirs, const RunInfo& run) {
   const std::string advice =
       absl::StrCat("; `cordon undo ", ShortRunId(run.id), "` takes it back");
   const ErrnoOr<FileInfo> journal =
@@ -110,7 +110,7 @@ std::string ClosingLine(const UserDirs& dirs, const RunInfo& run) {
 void AfterRun(const UserDirs& dirs, const RunInfo& run) {
   const bool is_on_terminal = isatty(STDERR_FILENO) != 0;
   if (is_on_terminal) {
-    if (const std::string line = ClosingLine(dirs, run); !line.empty())
+    if (const std::string line = SummaryLine(dirs, run); !line.empty())
       Say(line);
   }
   TrimOutput(dirs, run);

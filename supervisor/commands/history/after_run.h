@@ -10,7 +10,7 @@ namespace cordon::journal {
 
 // What a terminal's user is told when `run` ends: "" unless it changed files
 // that were there before it.
-std::string ClosingLine(const UserDirs& dirs, const RunInfo& run);
+std::string SummaryLine(const UserDirs& dirs, const RunInfo& run);
 
 // Runs in the supervisor's process once the confined tree is gone. Prints the
 // summary on a terminal, and applies the default retention when it is due.

@@ -19,7 +19,7 @@ namespace cordon::git {
 // The paths in an index, relative to the work tree.
 class Index {
  public:
-  // DataLoss if it is missing or malformed. Other errors may pass.
+  // DataLoss if it is missing or malformed. Other errors may be temporary.
   static absl::StatusOr<Index> Load(const Layout& layout);
 
   const std::vector<std::string>& paths() const { return paths_; }

@@ -45,9 +45,10 @@ inline constexpr char kFindVersion[] = "find-version";
 inline constexpr char kIndexDigest[] = "index-digest";
 // -> a file with the sorted list of its paths.
 inline constexpr char kIndexPaths[] = "index-paths";
-// The index's time in seconds, and a file with a list of paths, counted, and
-// then an index -> a file with that index, in which those paths have the
-// assume-valid and skip-worktree flags. No file if that changes nothing.
+// The index's time in seconds, and a file that holds a list of paths, preceded
+// by its length, and then an index -> a file with that index, in which those
+// paths have the assume-valid and skip-worktree flags. No file if that changes
+// nothing.
 inline constexpr char kMarkEntries[] = "mark-entries";
 // The same file -> likewise, with those paths' flags as they are on disk.
 inline constexpr char kUnmarkEntries[] = "unmark-entries";

@@ -61,7 +61,8 @@ absl::StatusOr<std::unique_ptr<Sandbox>> BackendChoice::Begin(
 
 absl::StatusOr<PreparedSandbox> BackendChoice::Prepare(
     Backend backend, absl::StatusOr<std::unique_ptr<Sandbox>> begun,
-    const FilePolicy& policy, int terminal, Meanwhile meanwhile) const {
+    const FilePolicy& policy, int terminal,
+    MountCallback while_init_mounts) const {
   RETURN_IF_ERROR(begun.status());
   PreparedSandbox prepared = {*std::move(begun)};
   ASSIGN_OR_RETURN(prepared.confinement,
@@ -82,19 +83,20 @@ absl::StatusOr<PreparedSandbox> BackendChoice::Prepare(
   if (filter.empty()) {
     ASSIGN_OR_RETURN(prepared.filter, CompileFilterFor(confinement));
   }
-  meanwhile(prepared);
+  while_init_mounts(prepared);
   RETURN_IF_ERROR(prepared.sandbox->AwaitReady());
   return prepared;
 }
 
-absl::StatusOr<PreparedSandbox> BackendChoice::Finish(const FilePolicy& policy,
-                                                      int terminal,
-                                                      Meanwhile meanwhile) && {
-  absl::StatusOr<PreparedSandbox> prepared = Prepare(
-      candidates_.front(), std::move(first_), policy, terminal, meanwhile);
+absl::StatusOr<PreparedSandbox> BackendChoice::Finish(
+    const FilePolicy& policy, int terminal,
+    MountCallback while_init_mounts) && {
+  absl::StatusOr<PreparedSandbox> prepared =
+      Prepare(candidates_.front(), std::move(first_), policy, terminal,
+              while_init_mounts);
   for (size_t next = 1; !prepared.ok() && next < candidates_.size(); ++next) {
     prepared = Prepare(candidates_[next], Begin(candidates_[next]), policy,
-                       terminal, meanwhile);
+                       terminal, while_init_mounts);
   }
   if (prepared.ok()) return prepared;
   return NothingUsable(rules_, candidates_.back(), prepared.status());

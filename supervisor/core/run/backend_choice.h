@@ -32,17 +32,18 @@ class BackendChoice {
   // Begins on the first at once. Both arguments outlive the choice.
   BackendChoice(const Rules& rules, const Launch& launch);
 
-  // `terminal` is the command's pty, or -1. `meanwhile` is called for each back
-  // end that is tried, while its init mounts. An error names the fix.
-  using Meanwhile = absl::FunctionRef<void(const PreparedSandbox&)>;
+  // `terminal` is the command's pty, or -1. `while_init_mounts` is called for
+  // each back end that is tried, while its init mounts. An error names the fix.
+  using MountCallback = absl::FunctionRef<void(const PreparedSandbox&)>;
   absl::StatusOr<PreparedSandbox> Finish(const FilePolicy& policy, int terminal,
-                                         Meanwhile meanwhile) &&;
+                                         MountCallback while_init_mounts) &&;
 
  private:
   absl::StatusOr<std::unique_ptr<Sandbox>> Begin(Backend backend) const;
   absl::StatusOr<PreparedSandbox> Prepare(
       Backend backend, absl::StatusOr<std::unique_ptr<Sandbox>> begun,
-      const FilePolicy& policy, int terminal, Meanwhile meanwhile) const;
+      const FilePolicy& policy, int terminal,
+      MountCallback while_init_mounts) const;
 
   const Rules& rules_;
   const Launch& launch_;

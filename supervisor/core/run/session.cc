@@ -52,7 +52,8 @@ bool IsAskedToExit() {
 Session::Session(const Rules& rules, const Launch& launch)
     : rules_(rules), launch_(launch) {}
 
-// Or a run that failed to start would be listed as killed.
+// Ends the record of a run that failed to start, which would otherwise be
+// listed as killed.
 Session::~Session() {
   if (run_ && !exit_status_) run_->Finish(kExitCordonFailed).IgnoreError();
 }
@@ -240,7 +241,7 @@ absl::Status Session::StartCommand(std::vector<std::string> environment) {
   absl::StatusOr<Sandbox::Started> started = prepared_.sandbox->AwaitStarted();
   if (absl::IsAlreadyExists(started.status())) return ListenerHeldError();
   RETURN_IF_ERROR(started.status());
-  prepared_.ruleset.reset();
+  prepared_.ruleset.reset();  // Frees its rules now, and not on the way out.
   for (const int fd : launch_.inherited_fds) close(fd);
   if (started->listener.valid()) transport_ = std::move(started->listener);
   if (started->exec_error != 0) {

@@ -120,7 +120,7 @@ TEST_F(UndoTest, KeepsHolesAndDropsCopiesThatStayedTheSame) {
     run.Write("a", "");
   });
   EXPECT_EQ(ListDirectory(AT_FDCWD, run.directory + "/kept")->size(), 1);
-  EXPECT_THAT(ClosingLine(dirs_, run), HasSubstr("1 existing file;"));
+  EXPECT_THAT(SummaryLine(dirs_, run), HasSubstr("1 existing file;"));
   EXPECT_THAT(TakeBack(run), IsEmpty());
   EXPECT_EQ(Shell("stat -c '%s %b' sparse"), "3221225472 0\n");
 }
@@ -132,7 +132,7 @@ TEST_F(UndoTest, RefusesALiveRunAndANewerFormat) {
                 HasSubstr("still going"));
   }
   const RunInfo run = Record([](RecordedRun& run) { run.Write("new", ""); });
-  EXPECT_EQ(ClosingLine(dirs_, run), "");
+  EXPECT_EQ(SummaryLine(dirs_, run), "");
   std::ofstream(run.directory + "/journal") << "cordon journal 3\n";
   EXPECT_THAT(Undo(SpanOf(run), {}).status().ToString(), HasSubstr("newer"));
 }

@@ -46,7 +46,7 @@ const FileHistory* History::FindFile(FileId id) const {
 
 bool History::IsAsLeft(absl::string_view path, const Entry& left,
                        const Entry& now) {
-  // Git sets its time whenever it reads it.
+  // Git updates a shared index's modification time whenever it reads the file.
   if (IsSharedGitIndex(path) && now.info.id == left.info.id) {
     return now.info.size == left.info.size;
   }

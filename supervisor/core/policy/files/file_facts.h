@@ -63,7 +63,7 @@ class FileFacts {
   // Whether `path` was last changed after `other` was.
   virtual bool IsNewer(const std::string& path, const std::string& other) = 0;
 
-  // Where git's index cannot be read, a file is neither.
+  // Where git's index cannot be read, both of these are false.
   virtual bool IsTracked(const std::string& path) = 0;
   virtual bool IsUntracked(const std::string& path) = 0;
   virtual bool IsIgnored(const std::string& path) = 0;

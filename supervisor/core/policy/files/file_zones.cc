@@ -143,6 +143,7 @@ void ZoneMap::AddHiddenPaths() {
   std::sort(secrets_.begin(), secrets_.end());
   secrets_.erase(std::unique(secrets_.begin(), secrets_.end()), secrets_.end());
   // A credential stays hidden unless it is revealed, or sealed as read-only.
+  // LocateByPrefix is too slow to ask about every one at each start.
   std::vector<std::string> sealed = Expand(FileLists()["kernel"]);
   sealed.emplace_back(kTeamDirectory);
   std::erase_if(secrets_, [&](const std::string& path) {
